@@ -41,4 +41,4 @@ docs:
 	@scripts/docs.sh .cache/docs-plugins
 
 bench:
-	go run ./internal/bench $(BENCHFLAGS)
+	go run ./tools/bench $(BENCHFLAGS)

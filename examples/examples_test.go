@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestMain(m *testing.M) { tftest.Main(m) }

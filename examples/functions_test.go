@@ -3,7 +3,7 @@ package examples_test
 import (
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestAccFunctions(t *testing.T) {

@@ -24,7 +24,7 @@ for kind in data-sources resources ephemeral-resources; do
 	mv "examples/$kind/check_command" "examples/$kind/assert_check_command"
 done
 work="$PWD"
-go -C "$root/tools" tool tfplugindocs generate --provider-dir "$work" --provider-name assert --providers-schema "$work/renamed.json" >/dev/null
+go -C "$root/tools/external" tool tfplugindocs generate --provider-dir "$work" --provider-name assert --providers-schema "$work/renamed.json" >/dev/null
 
 # In the front matter, tfplugindocs also leaves the target of each link standing in the text.
 for page in docs/index.md docs/*/*.md; do

@@ -19,7 +19,7 @@ else
 	if [ ! -x "$terraform" ]; then
 		mkdir -p "$bin"
 		# hc-install verifies HashiCorp's signature on the release.
-		go -C "$root/tools" tool hc-install install -version "$version" -path "$bin" terraform >&2 || {
+		go -C "$root/tools/external" tool hc-install install -version "$version" -path "$bin" terraform >&2 || {
 			echo "Could not fetch Terraform $version. Put terraform or tofu on PATH, and try again." >&2
 			exit 1
 		}

@@ -129,6 +129,6 @@ jobs:
         with:
           tofu_version: 1.11.5
           tofu_wrapper: false
-      - run: go test -tags release -timeout 40m -run 'Snapshot|Install|Validators' ./internal/release -all-platforms
+      - run: go test -tags release -timeout 40m -run 'Snapshot|Install|Validators' ./tools/release -all-platforms
         env:
           TFASSERT_TEST_ALL_TOOLS: "1"

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/command"
 )
 
 // version is set by the linker in a release.
@@ -19,7 +19,7 @@ func main() {
 		version = info.Main.Version
 	}
 	ballast := tuneCollector()
-	exitCode := cli.Run(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	exitCode := command.Run(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(exitCode)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/process"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 )
 
 // RunCommands runs the commands concurrently, and returns their outcomes by name. They share one allowance of output.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 )
 
 // Status is how a check ended.

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // Apply applies the plans of a manifest that passed review and are not applied yet.
@@ -188,7 +188,7 @@ func inputDifference(reviewed, later store.Inputs) string {
 }
 
 // apply applies the job's plan, which p is if it has been read in this run.
-func (j *job) apply(ctx context.Context, p *plan.Plan, flags terraform.Flags) error {
+func (j *job) apply(ctx context.Context, p *plan.Plan, flags cli.Flags) error {
 	err := j.workdir.Apply(ctx, j.file, j.reviewed, flags)
 	if failure, isFailure := errors.AsType[*workdir.Failure](err); isFailure {
 		return j.failed(ctx, failure, p)

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestAccManyRootsExample(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 	"os"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // planFailed turns the error of a plan into the status waiting or failed.
@@ -66,7 +66,7 @@ func (j *job) givenSecrets() *plan.Secrets {
 	return plan.NewSecrets(j.root.Tree.Evaluate().SecretVariables()...)
 }
 
-func headings(errs terraform.Diagnostics, secrets *plan.Secrets) string {
+func headings(errs cli.Diagnostics, secrets *plan.Secrets) string {
 	const most, longest = 5, 200
 	var list strings.Builder
 	for _, e := range errs[:min(len(errs), most)] {

@@ -13,14 +13,14 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/schemas"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
 )
 
 // fakeRoot is a root whose plans are JSON files, made without Terraform.
@@ -74,15 +74,15 @@ func (f *fakeRoot) Plan(ctx context.Context, file store.PlanFile, _ bool) (workd
 	return planned, errors.Join(err, os.WriteFile(string(file), content, 0o600))
 }
 
-func (f *fakeRoot) Show(_ context.Context, file store.PlanFile, _ bool) (schemas.Shown, error) {
+func (f *fakeRoot) Show(_ context.Context, file store.PlanFile, _ bool) (relay.Shown, error) {
 	if f.cannotShow {
-		return schemas.Shown{}, &workdir.Failure{Ending: "show failed"}
+		return relay.Shown{}, &workdir.Failure{Ending: "show failed"}
 	}
 	content, err := os.ReadFile(string(file))
-	return schemas.Shown{JSON: content, Text: string(content)}, err
+	return relay.Shown{JSON: content, Text: string(content)}, err
 }
 
-func (f *fakeRoot) Apply(_ context.Context, file store.PlanFile, _ store.PlanRecord, _ terraform.Flags) error {
+func (f *fakeRoot) Apply(_ context.Context, file store.PlanFile, _ store.PlanRecord, _ cli.Flags) error {
 	content, err := os.ReadFile(string(file))
 	var planned object
 	if err = errors.Join(err, json.Unmarshal(content, &planned)); err != nil || f.apply == nil {
@@ -106,7 +106,7 @@ func (f *fakeRoot) EffectiveWorkspace() string   { return "default" }
 type fakeProject struct {
 	t         *testing.T
 	dir       string
-	tree      *source.Tree
+	tree      *config.Tree
 	roots     []*fakeRoot
 	selection roots.Selection
 	options   Options
@@ -119,10 +119,10 @@ func newFakeProject(t *testing.T) *fakeProject {
 	return p
 }
 
-func (p *fakeProject) read(config string) *source.Tree {
+func (p *fakeProject) read(mainTF string) *config.Tree {
 	p.t.Helper()
-	p.check(os.WriteFile(filepath.Join(p.dir, "main.tf"), []byte(config), 0o600))
-	tree, err := new(source.Loader).Tree(source.Root{Dir: p.dir, Env: []string{"TF_VAR_password=given-password"}})
+	p.check(os.WriteFile(filepath.Join(p.dir, "main.tf"), []byte(mainTF), 0o600))
+	tree, err := new(config.Loader).Tree(config.Root{Dir: p.dir, Env: []string{"TF_VAR_password=given-password"}})
 	p.check(err)
 	return tree
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 )
 
 // forBothCommands returns the flags that say how to work, and not what to do.
-func forBothCommands(flags terraform.Flags) terraform.Flags {
+func forBothCommands(flags cli.Flags) cli.Flags {
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
 		name, _, _ := strings.Cut(flag, "=")
 		return !slices.Contains([]string{"-parallelism", "-lock", "-lock-timeout", "-compact-warnings"}, name)
@@ -18,14 +18,14 @@ func forBothCommands(flags terraform.Flags) terraform.Flags {
 }
 
 // replanFlags returns those for a plan that apply makes.
-func replanFlags(manifest *store.Manifest, applyFlags terraform.Flags) terraform.Flags {
+func replanFlags(manifest *store.Manifest, applyFlags cli.Flags) cli.Flags {
 	return slices.Concat(manifest.Flags, forBothCommands(applyFlags), applyFlags.Variables())
 }
 
 // planFlags includes those from the root's environment.
-func (j *job) planFlags() terraform.Flags {
+func (j *job) planFlags() cli.Flags {
 	// A mistake in these has stopped the run before any root started.
-	flags, _ := terraform.EnvFlags(j.root.Place, "plan")
+	flags, _ := cli.EnvFlags(j.root.Place, "plan")
 	return append(flags, j.run.planFlags...)
 }
 
@@ -47,8 +47,8 @@ func (r *run) modeNotes() (notes []string) {
 }
 
 // refusePlanningFlags refuses those that Terraform passes over beside a saved plan, which it then applies in full.
-func refusePlanningFlags(place terraform.Place, flags terraform.Flags) error {
-	fromEnv, err := terraform.EnvFlags(place, "apply")
+func refusePlanningFlags(place cli.Place, flags cli.Flags) error {
+	fromEnv, err := cli.EnvFlags(place, "apply")
 	if err != nil {
 		return err
 	}

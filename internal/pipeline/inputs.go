@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // An apply evaluates the blocks that it changes once more. A file or a sensitive variable can then reach a provisioner,
@@ -61,7 +61,7 @@ func (j *job) recordInputs(p *plan.Plan) error {
 	return nil
 }
 
-func (j *job) fingerprint(p *plan.Plan, tree *source.Tree) *plan.Fingerprint {
+func (j *job) fingerprint(p *plan.Plan, tree *config.Tree) *plan.Fingerprint {
 	options := plan.CompareOptions{RefreshOnly: j.run.selection.RefreshOnly, IgnoredVariables: tree.Module.EphemeralVariables()}
 	feeders := tree.FeedersOf(evaluatedByApply(p), false)
 	for _, name := range slices.Sorted(maps.Keys(tree.Module.Variables)) {

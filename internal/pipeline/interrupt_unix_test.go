@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 // pausing returns a project whose root app/a creates one resource, and then waits in another for the file "go".

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/parallel"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // job is the work on one root. Only jobs that come after it may read it, once it has ended.

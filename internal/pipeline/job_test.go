@@ -9,13 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 var (
@@ -27,7 +28,7 @@ func plansWith(members object, planned workdir.Planned, err error) func(context.
 	return func(context.Context) (object, workdir.Planned, error) { return members, planned, err }
 }
 
-func fails(errs ...terraform.Diagnostic) func(context.Context) (object, workdir.Planned, error) {
+func fails(errs ...cli.Diagnostic) func(context.Context) (object, workdir.Planned, error) {
 	return plansWith(nil, workdir.Planned{}, &workdir.Failure{Ending: "plan failed", Errors: errs})
 }
 
@@ -98,9 +99,9 @@ func TestSecondPlanMustBeTheReviewedOne(t *testing.T) {
 func TestWaitingNeedsARealLink(t *testing.T) {
 	t.Parallel()
 	const state = "data.terraform_remote_state.up"
-	noState := terraform.Diagnostic{Address: state, Summary: "Unable to find remote state"}
-	at := func(code string) terraform.Diagnostic {
-		return terraform.Diagnostic{Summary: "Unsupported attribute", Snippet: &terraform.Snippet{Code: code, HighlightEnd: len(code)}}
+	noState := cli.Diagnostic{Address: state, Summary: "Unable to find remote state"}
+	at := func(code string) cli.Diagnostic {
+		return cli.Diagnostic{Summary: "Unsupported attribute", Snippet: &cli.Snippet{Code: code, HighlightEnd: len(code)}}
 	}
 	output := func(action string, before any) object {
 		return object{"actions": []string{action}, "before": before, "after": 1}
@@ -111,27 +112,27 @@ func TestWaitingNeedsARealLink(t *testing.T) {
 	onlyOutputs := object{"resource_changes": []any{}, "output_changes": adding["output_changes"]}
 	for name, test := range map[string]struct {
 		upstream object
-		errors   []terraform.Diagnostic
+		errors   []cli.Diagnostic
 		want     result.RootStatus
 	}{
-		"the state of a new root":       {creation, []terraform.Diagnostic{noState}, result.Waiting},
-		"the same, in OpenTofu's words": {creation, []terraform.Diagnostic{noState, {Summary: state + ": Unable to read remote state"}}, result.Waiting},
-		"the state of an old root":      {adding, []terraform.Diagnostic{noState}, result.Failed},
-		"the state of old outputs":      {onlyOutputs, []terraform.Diagnostic{noState}, result.Failed},
-		"another state":                 {creation, []terraform.Diagnostic{{Address: state + "2", Summary: noState.Summary}}, result.Failed},
-		"another error of that state":   {creation, []terraform.Diagnostic{{Address: state, Summary: "Access denied"}}, result.Failed},
-		"a gate that fails beside it":   {creation, []terraform.Diagnostic{{Address: "data.assert.x", Summary: noState.Summary}, noState}, result.Failed},
+		"the state of a new root":       {creation, []cli.Diagnostic{noState}, result.Waiting},
+		"the same, in OpenTofu's words": {creation, []cli.Diagnostic{noState, {Summary: state + ": Unable to read remote state"}}, result.Waiting},
+		"the state of an old root":      {adding, []cli.Diagnostic{noState}, result.Failed},
+		"the state of old outputs":      {onlyOutputs, []cli.Diagnostic{noState}, result.Failed},
+		"another state":                 {creation, []cli.Diagnostic{{Address: state + "2", Summary: noState.Summary}}, result.Failed},
+		"another error of that state":   {creation, []cli.Diagnostic{{Address: state, Summary: "Access denied"}}, result.Failed},
+		"a gate that fails beside it":   {creation, []cli.Diagnostic{{Address: "data.assert.x", Summary: noState.Summary}, noState}, result.Failed},
 		"no error that we can read":     {creation, nil, result.Failed},
-		"a new output":                  {adding, []terraform.Diagnostic{at(".added"), at(`["added"]`)}, result.Waiting},
-		"an old output":                 {adding, []terraform.Diagnostic{at(".old")}, result.Failed},
-		"a new output that is not read": {adding, []terraform.Diagnostic{at(".unread")}, result.Failed},
+		"a new output":                  {adding, []cli.Diagnostic{at(".added"), at(`["added"]`)}, result.Waiting},
+		"an old output":                 {adding, []cli.Diagnostic{at(".old")}, result.Failed},
+		"a new output that is not read": {adding, []cli.Diagnostic{at(".unread")}, result.Failed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newFakeProject(t)
 			up := p.add(plans(test.upstream))
 			down := p.add(fails(test.errors...), up)
-			down.Reads = []roots.StateRead{{RemoteState: source.RemoteState{Address: state, Outputs: []string{"added", "old"}}, Owner: up.Root}}
+			down.Reads = []roots.StateRead{{RemoteState: config.RemoteState{Address: state, Outputs: []string{"added", "old"}}, Owner: up.Root}}
 			p.want("plan", result.Changed, test.want)
 			if test.want == result.Waiting {
 				down.plan = func(context.Context) (object, workdir.Planned, error) {
@@ -166,7 +167,7 @@ func TestWaitingForAnObjectNeedsItsArguments(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newFakeProject(t)
-			failure := terraform.Diagnostic{Address: "data." + test.dataType + ".x", Range: &terraform.Range{Start: terraform.Position{Line: test.line}}}
+			failure := cli.Diagnostic{Address: "data." + test.dataType + ".x", Range: &cli.Range{Start: cli.Position{Line: test.line}}}
 			down := p.add(fails(failure), p.add(plans(object{"resource_changes": []any{vpc}})))
 			down.Tree = p.read(fmt.Sprintf("data %q \"x\" {\n%s\n}", test.dataType, test.arguments))
 			p.want("plan", result.Changed, test.want)
@@ -183,7 +184,7 @@ func TestNoSecretIsPublished(t *testing.T) {
 		"provider_name": "terraform.io/builtin/terraform", "values": object{"outputs": object{"token": "upstream-password"}}, "sensitive_values": object{},
 	}
 	secretPlan := object{"resource_changes": []any{secretChange}, "prior_state": object{"values": object{"root_module": object{"resources": []any{remoteState}}}}}
-	failure := &workdir.Failure{Ending: "it failed", Errors: terraform.Diagnostics{
+	failure := &workdir.Failure{Ending: "it failed", Errors: cli.Diagnostics{
 		{Summary: "refused planned-password and given-password\nsecond-line-password", Detail: "detail-password"},
 	}}
 	failure.Lock = &result.Lock{ID: "1", Holder: "given-password"}
@@ -209,7 +210,7 @@ func TestNoSecretIsPublished(t *testing.T) {
 func TestFindingAboutTheWholeRunStopsEveryApply(t *testing.T) {
 	t.Parallel()
 	p := newFakeProject(t)
-	p.selection.Findings = []result.Finding{{Rule: "undeclared_root", Status: result.Fail, Severity: result.SeverityWarning}}
+	p.selection.Findings = []result.Finding{{Rule: "undeclared_root", Status: result.Fail, Severity: gate.Warning}}
 	p.add(plans(creation))
 	p.want("deploy", result.Applied)
 

@@ -12,8 +12,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // world is the infrastructure behind a random graph of roots. Each root has one value, which comes from its

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 )
 
 // opener gives a root its workdir.
@@ -19,7 +19,7 @@ func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 	if r.open != nil {
 		return func() {}, nil
 	}
-	programs := make(map[*roots.Root]terraform.CLI, len(active))
+	programs := make(map[*roots.Root]cli.CLI, len(active))
 	for _, root := range active {
 		program, err := r.Finder.For(context.Background(), root.Place, root.NeedsOpenTofu)
 		if err != nil {
@@ -30,8 +30,8 @@ func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 
 	shared := &workdir.Run{PlanFlags: r.planFlags, AtOnce: min(r.Jobs, len(active))}
 	// A lone root has nobody to share providers with.
-	if cache, err := terraform.DefaultCache(r.Env); err == nil && r.selection.Known > 1 {
-		shared.Installer = &terraform.Installer{Cache: cache}
+	if cache, err := cli.DefaultCache(r.Env); err == nil && r.selection.Known > 1 {
+		shared.Installer = &cli.Installer{Cache: cache}
 	}
 	r.open = func(root *roots.Root, slot store.Slot, observer workdir.Observer) Workdir {
 		return shared.Open(specOf(root, programs[root]), slot, observer)
@@ -39,7 +39,7 @@ func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 	return shared.Close, nil
 }
 
-func specOf(root *roots.Root, program terraform.CLI) workdir.Spec {
+func specOf(root *roots.Root, program cli.CLI) workdir.Spec {
 	files := root.Tree.Module
 	module := workdir.Module{
 		HasDependencies:       files.NeedsInit(),

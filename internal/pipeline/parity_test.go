@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // Each set of rules needs another part of a plan, so that every short cut for an unchanged root is taken.

@@ -9,22 +9,22 @@ import (
 	"io"
 	"os"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/schemas"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
 )
 
 // Options are what every command needs.
 type Options struct {
-	Finder *terraform.Finder
+	Finder *cli.Finder
 	Env    []string
 	Folder *store.Folder
 	// Jobs is how many roots may be in flight, and at least 1.
 	Jobs int
 	// Flags go to the command that the user asked for.
-	Flags  terraform.Flags
+	Flags  cli.Flags
 	FailOn result.FailOn
 	// Log receives the progress.
 	Log io.Writer
@@ -38,8 +38,8 @@ type Options struct {
 // Workdir is Terraform in one root. [workdir.Workdir] says what each method does.
 type Workdir interface {
 	Plan(ctx context.Context, file store.PlanFile, willBeShown bool) (workdir.Planned, error)
-	Show(ctx context.Context, file store.PlanFile, wantText bool) (schemas.Shown, error)
-	Apply(ctx context.Context, file store.PlanFile, reviewed store.PlanRecord, flags terraform.Flags) error
+	Show(ctx context.Context, file store.PlanFile, wantText bool) (relay.Shown, error)
+	Apply(ctx context.Context, file store.PlanFile, reviewed store.PlanRecord, flags cli.Flags) error
 
 	Keep() (store.Binding, error)
 	Adopt(ctx context.Context, record *store.Record) error

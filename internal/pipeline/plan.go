@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // Plan plans and reviews each root, and saves what [Apply] needs. Like the other commands, it returns

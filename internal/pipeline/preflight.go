@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/parallel"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // runPreflights runs, side by side, those that are due in any of the phases.
@@ -59,7 +60,7 @@ func (r *run) preflightFindings(p project.Preflight, outcomes map[string]check.O
 			Message: strings.Join(strings.Fields(subject+" did not pass. "+outcome.Message+" "+outcome.Reason), " "),
 		}
 		if outcome.Status != check.Failed {
-			finding.Severity = result.SeverityError // It gave no answer.
+			finding.Severity = gate.Error // It gave no answer.
 		}
 		findings = append(findings, finding)
 	}

@@ -15,10 +15,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/command"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 // asTfassert makes the test binary be tfassert, in a process that can get signals and lose its streams.
@@ -26,7 +26,7 @@ const asTfassert = "as-tfassert"
 
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == asTfassert {
-		os.Exit(cli.Run("", os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(command.Run("", os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}
 	tftest.Main(m)
 }

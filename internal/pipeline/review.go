@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // planAndReview leaves the root changed or unchanged, or returns why not. Only a plan that passed and
@@ -76,14 +76,14 @@ func (j *job) facts() rules.Facts {
 }
 
 // readSource returns the configuration that has just been planned.
-func (j *job) readSource() (*source.Tree, error) {
-	root := source.Root{Dir: j.root.Dir, Workspace: j.workdir.EffectiveWorkspace(), JustPlanned: true}
+func (j *job) readSource() (*config.Tree, error) {
+	root := config.Root{Dir: j.root.Dir, Workspace: j.workdir.EffectiveWorkspace(), JustPlanned: true}
 	if !j.file.IsEncrypted() {
-		return source.ReadSaved(string(j.file), root)
+		return config.ReadSaved(string(j.file), root)
 	}
-	root.Product = source.OpenTofu
+	root.Product = config.OpenTofu
 	root.DataDir = j.root.DataDir()
-	return new(source.Loader).Tree(root)
+	return new(config.Loader).Tree(root)
 }
 
 // outline returns as much of a plan as the rules need, if that takes no Terraform. It returns nil for

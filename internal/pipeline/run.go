@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 )
 
 // run is one command at work.
@@ -17,7 +17,7 @@ type run struct {
 	Options
 	selection *roots.Selection
 	// planFlags go to each plan, also in a run that only applies.
-	planFlags terraform.Flags
+	planFlags cli.Flags
 	jobs      []*job
 	progress  *report.Progress
 
@@ -26,7 +26,7 @@ type run struct {
 	review result.Review
 }
 
-func newRun(opts Options, selection *roots.Selection, planFlags terraform.Flags) *run {
+func newRun(opts Options, selection *roots.Selection, planFlags cli.Flags) *run {
 	r := &run{Options: opts, selection: selection, planFlags: planFlags}
 	jobOf := make(map[*roots.Root]*job, len(selection.Roots))
 	for _, root := range selection.Roots {
@@ -45,7 +45,7 @@ func newRun(opts Options, selection *roots.Selection, planFlags terraform.Flags)
 
 // execute runs the preflights of the given phases, and then work for each job.
 func (r *run) execute(work func(*job, context.Context) error, phases ...string) {
-	r.progress = report.NewProgress(r.Log, terraform.Place{Env: r.Env}.Getenv, len(r.jobs))
+	r.progress = report.NewProgress(r.Log, cli.Place{Env: r.Env}.Getenv, len(r.jobs))
 	defer r.progress.Close()
 	ctx, stopWatching := r.watchInterrupts()
 	defer stopWatching()

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/moto"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/moto"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 // stateBucket is a bucket of states in a mock of S3.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // stopwatch shows a root's progress, and adds up the time that it spends in each phase.

@@ -5,10 +5,11 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // pendingApply is what applying a plan would do for the roots after it.
@@ -29,10 +30,10 @@ type createdResource struct {
 func pendingApplyOf(p *plan.Plan) pendingApply {
 	pending := pendingApply{isFirst: true}
 	for _, resource := range p.Resources {
-		if resource.Mode == plan.Managed && resource.Does == plan.Create {
+		if resource.Mode == addrs.Managed && resource.Does == plan.Create {
 			values, _ := resource.Value(plan.After).UnmarkDeep()
 			pending.created = append(pending.created, createdResource{Address: resource.Address, Type: resource.Type, values: values})
-		} else if resource.Mode == plan.Managed && !resource.Does.Any(plan.Import) {
+		} else if resource.Mode == addrs.Managed && !resource.Does.Any(plan.Import) {
 			pending.isFirst = false
 		}
 	}
@@ -51,7 +52,7 @@ func pendingApplyOf(p *plan.Plan) pendingApply {
 
 // upstreamRead is a terraform_remote_state that reads the state of a root which comes earlier in the run.
 type upstreamRead struct {
-	source.RemoteState
+	config.RemoteState
 	owner *job
 }
 

@@ -10,16 +10,16 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // awaits says which pending apply would mend the errors of a plan. It returns "" unless every error
 // is explained in that way, so that a mistake in the root itself still fails.
-func (j *job) awaits(errs terraform.Diagnostics) (reason string) {
+func (j *job) awaits(errs cli.Diagnostics) (reason string) {
 	if len(j.after) == 0 {
 		return ""
 	}
@@ -41,13 +41,13 @@ func (j *job) awaits(errs terraform.Diagnostics) (reason string) {
 }
 
 // isEcho recognises the second error that OpenTofu gives for each remote state that fails.
-func isEcho(e terraform.Diagnostic, errs terraform.Diagnostics) bool {
+func isEcho(e cli.Diagnostic, errs cli.Diagnostics) bool {
 	address, found := strings.CutSuffix(e.Summary, ": Unable to read remote state")
-	return found && slices.ContainsFunc(errs, func(first terraform.Diagnostic) bool { return first.Address == address })
+	return found && slices.ContainsFunc(errs, func(first cli.Diagnostic) bool { return first.Address == address })
 }
 
 // awaitedState finds the root that is about to make the remote state, or the output of one, that an error misses.
-func (j *job) awaitedState(e terraform.Diagnostic) (owner *job, missing string) {
+func (j *job) awaitedState(e cli.Diagnostic) (owner *job, missing string) {
 	for _, read := range j.upstreamReads() {
 		isFirst, added := read.owner.pending.isFirst, read.owner.pending.addedOutputs
 		if read.owner.outcome.Status == result.Waiting {
@@ -68,11 +68,11 @@ func (j *job) awaitedState(e terraform.Diagnostic) (owner *job, missing string) 
 
 // isInstance compares Terraform's address with one from the source, in which any key will do for [*].
 func isInstance(address, fromSource string) bool {
-	return address == fromSource || strings.Contains(fromSource, "[*]") && plan.WithoutKeys(address) == plan.WithoutKeys(fromSource)
+	return address == fromSource || strings.Contains(fromSource, "[*]") && addrs.WithoutKeys(address) == addrs.WithoutKeys(fromSource)
 }
 
 // awaitedResource finds the root that is about to create what a data source, or a function of files, could not read.
-func (j *job) awaitedResource(e terraform.Diagnostic, evaluation *source.Evaluation) (owner *job, missing string) {
+func (j *job) awaitedResource(e cli.Diagnostic, evaluation *config.Evaluation) (owner *job, missing string) {
 	resourceType, arguments := j.failedLookup(e, evaluation)
 	files := j.missingFiles(e, evaluation)
 	if resourceType == "local_file" {
@@ -96,9 +96,9 @@ func (j *job) awaitedResource(e terraform.Diagnostic, evaluation *source.Evaluat
 
 // failedLookup returns the type and the arguments of the data source that an error is about, if it is about one.
 // The error of one of its conditions is not.
-func (j *job) failedLookup(e terraform.Diagnostic, evaluation *source.Evaluation) (resourceType string, arguments cty.Value) {
+func (j *job) failedLookup(e cli.Diagnostic, evaluation *config.Evaluation) (resourceType string, arguments cty.Value) {
 	block := j.root.Tree.Resource(e.Address)
-	if block == nil || block.Mode != source.Data || gate.IsType(block.Type) || e.Range == nil || e.Range.Start.Line != block.Line {
+	if block == nil || block.Mode != addrs.Data || gate.IsType(block.Type) || e.Range == nil || e.Range.Start.Line != block.Line {
 		return "", cty.NilVal
 	}
 	module, _ := j.root.Tree.Find(e.Address)
@@ -112,11 +112,11 @@ func (j *job) failedLookup(e terraform.Diagnostic, evaluation *source.Evaluation
 }
 
 // missingFiles returns those that the line of an error names, and that do not exist.
-func (j *job) missingFiles(e terraform.Diagnostic, evaluation *source.Evaluation) (files []string) {
+func (j *job) missingFiles(e cli.Diagnostic, evaluation *config.Evaluation) (files []string) {
 	if e.Range == nil || e.Summary != "Invalid function argument" {
 		return nil
 	}
-	at := source.Position{File: j.root.Place.Path(e.Range.Filename), Line: e.Range.Start.Line}
+	at := config.Position{File: j.root.Place.Path(e.Range.Filename), Line: e.Range.Start.Line}
 	for _, path := range evaluation.Paths() {
 		if _, err := os.Stat(path.Base); path.Position == at && !path.IsPattern() && err != nil {
 			files = append(files, path.Base)

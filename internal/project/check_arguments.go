@@ -4,8 +4,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
 )
 
 // decodeCommands reads the arguments that a preflight has in common with check_command, with the provider's decoder.

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 )
 
 // Inputs are the paths on which the declarations of a [File] depend.

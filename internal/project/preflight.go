@@ -3,16 +3,16 @@ package project
 import (
 	"slices"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
 // Preflight is a command check that runs once for a whole run, before Terraform starts.
 type Preflight struct {
 	Name     string
 	Spec     check.Commands
-	Severity result.Severity
+	Severity gate.Severity
 	// When holds "plan", "apply" or both.
 	When []string
 	File string
@@ -27,12 +27,12 @@ func (l *loader) decodePreflights() {
 		preflight := Preflight{
 			Name: block.Labels[0], File: block.DefRange.Filename, Line: block.DefRange.Start.Line,
 			Spec:     decodeCommands(block, args),
-			Severity: result.SeverityError, When: []string{"plan", "apply"},
+			Severity: gate.Error, When: []string{"plan", "apply"},
 		}
 		preflight.Spec.WorkingDir = hclfile.PathFrom(baseDir, preflight.Spec.WorkingDir)
 		const wantSeverity = `"error" or "warning"`
 		if args.Read("severity", wantSeverity, &preflight.Severity) &&
-			preflight.Severity != result.SeverityError && preflight.Severity != result.SeverityWarning {
+			preflight.Severity != gate.Error && preflight.Severity != gate.Warning {
 			args.Reject("severity", "must be "+wantSeverity)
 		}
 		const wantWhen = `["plan"], ["apply"] or ["plan", "apply"]`

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 )
 
 // linkRoots resolves depends_on, in which the label of a block with for_each stands for all of its roots.

@@ -6,9 +6,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/suggest"
 )
 
 // checkRuleNames keeps a file from taking the name of a higher file's rule, and from waiving that rule.

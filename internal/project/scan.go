@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/git"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
 )
 
 // Folder is a folder with its entries, or with the error that kept it from being listed.

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
 func assertKind() *kind {

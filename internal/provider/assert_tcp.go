@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
 func tcpKind() *kind {

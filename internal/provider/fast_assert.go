@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
 // fastAssert stands before the framework, and answers for an assert block about which there is nothing to say.

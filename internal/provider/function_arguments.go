@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/predicate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/provider/predicate"
 )
 
 // argumentKeeper hands functions their arguments as Terraform sent them. The protocol says whether an unknown

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/predicate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/provider/predicate"
 )
 
 // predicateFunction offers one predicate to Terraform.

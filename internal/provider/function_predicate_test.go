@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/predicate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/provider/predicate"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 const valuesForCalls = `

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestAccSignalEndsTheTreeAndThePlan(t *testing.T) {

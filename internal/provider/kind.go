@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
 // A kind is one type of gate. [dataSource], [managedResource] and [ephemeralResource] serve it in each form.

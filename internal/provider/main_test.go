@@ -3,7 +3,7 @@ package provider_test
 import (
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestMain(m *testing.M) { tftest.Main(m) }

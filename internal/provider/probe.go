@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
 // This file holds what check_command, assert_http and assert_tcp have in common.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestAccStateOfTheFirstReleaseOpens(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // GitHub and Azure both show 10 errors and 10 warnings for a step, and GitHub cuts a message at 4,096 characters.

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // cause says why some roots failed or were left out.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // plansOf returns the roots by name or, for a review, its plans in the shape of roots.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 func TestAForgottenResourceIsNamed(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // maxSummaryBytes is GitHub's limit, past which it drops a step's whole summary. It serves for the other systems too.

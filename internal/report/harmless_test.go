@@ -9,8 +9,8 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 var (

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 type parsedJUnit struct {
@@ -36,7 +37,7 @@ func TestJUnitKeepsEveryValueThatXMLCanHold(t *testing.T) {
 	representable := strings.NewReplacer("\x00", "\uFFFD", "\v", "\uFFFD", "\x1b", "\uFFFD").Replace
 	for range 2000 {
 		f := result.Finding{
-			Status: result.Fail, Severity: result.SeverityError,
+			Status: result.Fail, Severity: gate.Error,
 			Rule: awkwardText(random), Address: awkwardText(random), Message: awkwardText(random),
 		}
 		got := parseJUnit(t, &result.Result{Command: "review", Review: result.Review{Findings: []result.Finding{f}}}).Cases[0]

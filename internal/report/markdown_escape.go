@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 )
 
 // markdownInline returns text that stays text in a table cell, or after the start of a line.

@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // outputs are the values on which later steps of a pipeline decide.

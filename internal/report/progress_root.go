@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 )
 
 // RootProgress follows one running root. It is safe for concurrent use.

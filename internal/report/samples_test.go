@@ -6,13 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 func sampleReview() *result.Result {
 	finding := func(rule string, status result.FindingStatus, address, message string, line int) result.Finding {
 		return result.Finding{
-			Rule: rule, Status: status, Severity: result.SeverityError, Address: address, Message: address + message,
+			Rule: rule, Status: status, Severity: gate.Error, Address: address, Message: address + message,
 			Plan: "plan.json", File: "tfassert.hcl", Line: line,
 		}
 	}
@@ -40,7 +41,7 @@ func sampleReview() *result.Result {
 		},
 		Findings: []result.Finding{
 			waived,
-			{Rule: "check_block", Status: result.Fail, Severity: result.SeverityWarning, Message: "check.health failed.\nThe site is down.", Plan: "plan.json"},
+			{Rule: "check_block", Status: result.Fail, Severity: gate.Warning, Message: "check.health failed.\nThe site is down.", Plan: "plan.json"},
 			unknown,
 			finding("keep_databases", result.Fail, "aws_db_instance.main", " would be replaced, which deletes it.", 7),
 			old,
@@ -82,7 +83,7 @@ func sampleRun() *result.Result {
 			Resources: 9,
 			Rules:     []result.RuleMatches{{Rule: "keep_databases", Kind: "forbid", Matches: 1}},
 			Findings: []result.Finding{{
-				Rule: "keep_databases", Status: result.Fail, Severity: result.SeverityError, Address: "aws_db_instance.main",
+				Rule: "keep_databases", Status: result.Fail, Severity: gate.Error, Address: "aws_db_instance.main",
 				Message: "aws_db_instance.main would be deleted.", Root: "data", File: "tfassert.hcl", Line: 7,
 				ResourceFile: "data/main.tf", ResourceLine: 21,
 			}},
@@ -105,11 +106,11 @@ func largeRun(roots, findings int) *result.Result {
 	for i := range findings - 1 {
 		address := fmt.Sprintf(`module.m["%d"].aws_instance.web`, i)
 		r.Findings = append(r.Findings, result.Finding{
-			Rule: "owned", Status: result.Fail, Severity: result.SeverityWarning, Address: address,
+			Rule: "owned", Status: result.Fail, Severity: gate.Warning, Address: address,
 			Message: address + " needs an owner.", Root: "app/0", File: "tfassert.hcl", Line: 3,
 		})
 	}
-	r.Findings = append(r.Findings, result.Finding{Rule: "last", Status: result.Fail, Severity: result.SeverityError, Message: "The only error."})
+	r.Findings = append(r.Findings, result.Finding{Rule: "last", Status: result.Fail, Severity: gate.Error, Message: "The only error."})
 	return r
 }
 
@@ -143,7 +144,7 @@ func resultWith(random *rand.Rand, text func() string) *result.Result {
 	for range 2 {
 		r.Findings = append(r.Findings, result.Finding{
 			Status:   []result.FindingStatus{result.Fail, result.Unknown, result.Waived}[random.IntN(3)],
-			Severity: []result.Severity{result.SeverityError, result.SeverityWarning}[random.IntN(2)],
+			Severity: []gate.Severity{gate.Error, gate.Warning}[random.IntN(2)],
 			Rule:     text(), Address: text(), Message: text(), Reason: text(), Plan: text(), Root: text(), File: text(), Line: 1,
 			Description: text(), Values: []result.Value{{Expression: text(), Value: text()}}, ResourceFile: text(), ResourceLine: 2,
 		})

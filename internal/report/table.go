@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 )
 
 // table is a part of a report for people, which text and Markdown each lay out in their own way.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/logtext"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // renderText starts with the verdict, for whoever opens the report, and ends with it, for a terminal.

@@ -10,13 +10,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 func TestTheLastLineIsTheVerdict(t *testing.T) {
 	t.Parallel()
-	warning := result.Review{Findings: []result.Finding{{Status: result.Unknown, Severity: result.SeverityWarning}}}
-	failure := result.Review{Findings: []result.Finding{{Status: result.Fail, Severity: result.SeverityError}}}
+	warning := result.Review{Findings: []result.Finding{{Status: result.Unknown, Severity: gate.Warning}}}
+	failure := result.Review{Findings: []result.Finding{{Status: result.Fail, Severity: gate.Error}}}
 	changed := []result.Root{{Name: "a", Status: result.Changed, Changes: result.Changes{Move: 1}}}
 	strict := result.FailOn{Warning: true, Changes: true}
 	var broken []result.Root
@@ -104,7 +105,7 @@ func TestAThousandRootsFitOnTwoScreens(t *testing.T) {
 				Name: fmt.Sprint("web/", i), Status: result.Changed, Changes: result.Changes{Update: 1},
 				ChangedResources: []result.ResourceChange{change("aws_instance.web", "update")},
 			})
-		r.Findings = append(r.Findings, result.Finding{Rule: "keep", Status: result.Fail, Severity: result.SeverityError, Root: blocked, Message: "No."})
+		r.Findings = append(r.Findings, result.Finding{Rule: "keep", Status: result.Fail, Severity: gate.Error, Root: blocked, Message: "No."})
 	}
 	got := render(t, Text, r)
 	wantAll(t, got, "Changes in 500 of 1000 roots: 250 update, 250 delete.", "aws_db_instance.main", "dns/0, dns/1, dns/10 and 247 more")

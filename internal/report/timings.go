@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 func timingTable(r *result.Result) *table {

@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
 // addressForms are the names by which a pattern can select an instance. As with -target, the address of a
@@ -20,9 +20,9 @@ func formsOf(address string) addressForms {
 	if !strings.Contains(address, "[") && !strings.HasPrefix(address, "module.") {
 		return forms
 	}
-	block := plan.WithoutKeys(address)
+	block := addrs.WithoutKeys(address)
 	beforeLastKey, names, inModule := 0, 0, true
-	for step, end := range plan.Steps(address) {
+	for step, end := range addrs.Steps(address) {
 		if !strings.HasPrefix(step, "[") {
 			beforeLastKey = end
 			if names++; names%2 == 1 {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 )
 
 // addressIndex finds which of many selectors match an address, without trying each pattern.

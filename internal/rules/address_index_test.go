@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 )
 
 func TestIndexFindsWhatTryingEachPatternFinds(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // Baseline is a file of known findings, which stop no plan. It is safe for concurrent use.

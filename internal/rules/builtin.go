@@ -3,9 +3,11 @@ package rules
 import (
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 func (r *review) builtInFindings() []result.Finding {
@@ -13,7 +15,7 @@ func (r *review) builtInFindings() []result.Finding {
 	findings := slices.Concat(
 		r.deferredGates(gates), r.deletesBeforeGates(gates), r.failedGates(gates), r.failedCheckBlocks(), r.invokedActions(), r.partialPlan())
 	for i, finding := range findings {
-		var position source.Position
+		var position config.Position
 		if finding.Address != "" && finding.ResourceFile == "" {
 			position = r.position(object{Resource: &plan.Resource{Address: finding.Address}})
 		}
@@ -23,7 +25,7 @@ func (r *review) builtInFindings() []result.Finding {
 }
 
 func warning(rule, address, message string) result.Finding {
-	return result.Finding{Rule: rule, Status: result.Fail, Severity: result.SeverityWarning, Address: address, Message: message}
+	return result.Finding{Rule: rule, Status: result.Fail, Severity: gate.Warning, Address: address, Message: message}
 }
 
 func (r *review) failedCheckBlocks() (findings []result.Finding) {
@@ -64,7 +66,7 @@ func (r *review) isDestroy() bool {
 	found := false
 	for _, resource := range r.plan.Resources {
 		switch {
-		case resource.Mode != plan.Managed:
+		case resource.Mode != addrs.Managed:
 		case resource.Does.Any(plan.Create | plan.Update | plan.Import | plan.Unrecognized):
 			return false
 		case resource.Does.Any(plan.Delete) && resource.Deposed == "" && resource.Reason == "":

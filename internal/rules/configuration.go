@@ -6,8 +6,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // This file gives the attributes that come from the configuration. What neither the JSON nor the source tells is unknown.
@@ -167,7 +167,7 @@ func (r *review) providerArgumentsInSource(provider *plan.ProviderConfig) (cty.V
 }
 
 // evaluatedArguments returns what all instances of a block agree on. A block without instances has only its constants.
-func (r *review) evaluatedArguments(node *source.Tree, block source.Block, constants plan.Arguments) cty.Value {
+func (r *review) evaluatedArguments(node *config.Tree, block config.Block, constants plan.Arguments) cty.Value {
 	common := constants.Value()
 	for i, instance := range r.finder().Arguments(node, block) {
 		arguments, _ := instance.Arguments.UnmarkDeep()

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 func (r *review) deferredGates(gates []*gateInstance) (findings []result.Finding) {
@@ -14,11 +14,11 @@ func (r *review) deferredGates(gates []*gateInstance) (findings []result.Finding
 			continue
 		}
 		when := g.address + " does not run until apply" + g.deferredBecause
-		add := func(status result.FindingStatus, severity result.Severity, texts ...string) {
+		add := func(status result.FindingStatus, severity gate.Severity, texts ...string) {
 			message := sentences(slices.Concat([]string{when}, texts, []string{g.fixForDeferral()})...)
 			findings = append(findings, result.Finding{Rule: DeferredGate, Status: status, Severity: severity, Address: g.address, Message: message})
 		}
-		failing := slices.DeleteFunc(g.checks(), func(check gateCheck) bool { return !check.isFalse || check.severity == SeverityNone })
+		failing := slices.DeleteFunc(g.checks(), func(check gateCheck) bool { return !check.isFalse || check.severity == gate.None })
 		if len(failing) > 0 {
 			add(result.Fail, worstSeverity(failing), "It will fail then: a condition is already false"+g.name(failing)+".", r.gateMessage(g, failing[0]))
 		}

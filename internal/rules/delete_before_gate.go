@@ -4,15 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // lateGate is a gate that runs during apply, where Terraform deletes its dependents first.
 type lateGate struct {
 	address  string
-	severity result.Severity
+	severity gate.Severity
 	// runsAgain is set for an ephemeral gate that has also run during plan.
 	runsAgain bool
 }
@@ -29,7 +30,7 @@ func (r *review) deletesBeforeGates(gates []*gateInstance) (findings []result.Fi
 	// With create_before_destroy the deletion waits for the creation, which waits for the gate.
 	var deleted []*plan.Resource
 	for _, resource := range r.plan.Resources {
-		if resource.Mode == plan.Managed && resource.Does.Any(plan.Delete) && resource.Actions[0] != "create" {
+		if resource.Mode == addrs.Managed && resource.Does.Any(plan.Delete) && resource.Actions[0] != "create" {
 			deleted = append(deleted, resource)
 		}
 	}
@@ -46,8 +47,8 @@ func (r *review) deletesBeforeGates(gates []*gateInstance) (findings []result.Fi
 		}
 	}
 	for _, resource := range deleted {
-		late := worstGateOf(resource, slices.Concat(resource.DependsOn, declared[plan.WithoutKeys(resource.Address)]), blocks)
-		if late.severity == SeverityNone {
+		late := worstGateOf(resource, slices.Concat(resource.DependsOn, declared[addrs.WithoutKeys(resource.Address)]), blocks)
+		if late.severity == gate.None {
 			continue
 		}
 		message := describeAction(resource, plan.Delete) + ". The deletion does not wait for " + late.address
@@ -75,11 +76,11 @@ func lateBlocks(gates []*gateInstance) map[string]*lateBlock {
 				continue
 			}
 			late.runsAgain = true
-			if late.severity == result.SeverityError {
-				late.severity = result.SeverityWarning
+			if late.severity == gate.Error {
+				late.severity = gate.Warning
 			}
 		}
-		address, calls := plan.WithoutKeys(g.address), moduleCallsOf(g.address)
+		address, calls := addrs.WithoutKeys(g.address), moduleCallsOf(g.address)
 		if blocks[address] == nil {
 			blocks[address] = &lateBlock{calls: calls, worstIn: map[string]lateGate{}}
 		}
@@ -94,13 +95,13 @@ func lateBlocks(gates []*gateInstance) map[string]*lateBlock {
 }
 
 func worstGateOf(resource *plan.Resource, dependencies []string, blocks map[string]*lateBlock) lateGate {
-	worst := lateGate{severity: SeverityNone}
+	worst := lateGate{severity: gate.None}
 	for _, address := range dependencies {
 		var late lateGate
 		if block := blocks[address]; block != nil {
 			late = block.worstIn[block.moduleSharedWith(resource.Address)]
 		} else if isEphemeralGate(address) {
-			late = lateGate{address: address, severity: result.SeverityWarning, runsAgain: true}
+			late = lateGate{address: address, severity: gate.Warning, runsAgain: true}
 		}
 		if isWorse(late.severity, worst.severity) {
 			worst = late
@@ -127,7 +128,7 @@ func (b *lateBlock) moduleSharedWith(address string) string {
 // moduleCallsOf returns the calls at the start of an address, each as in module.m["a"].
 func moduleCallsOf(address string) (calls []string) {
 	start, names := 0, 0
-	for step, end := range plan.Steps(address) {
+	for step, end := range addrs.Steps(address) {
 		switch {
 		case strings.HasPrefix(step, "[") && calls != nil:
 			calls[len(calls)-1] += step
@@ -150,5 +151,5 @@ func isEphemeralGate(block string) bool {
 		return false
 	}
 	steps := strings.Split(block, ".")
-	return len(steps)%2 == 1 && len(steps) >= 3 && steps[len(steps)-3] == plan.Ephemeral && gate.IsType(steps[len(steps)-2])
+	return len(steps)%2 == 1 && len(steps) >= 3 && steps[len(steps)-3] == addrs.Ephemeral && gate.IsType(steps[len(steps)-2])
 }

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+import (
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+)
 
 // describeAction says what happens to a resource that the given actions have matched.
 func describeAction(r *plan.Resource, actions plan.Actions) string {
@@ -9,9 +12,9 @@ func describeAction(r *plan.Resource, actions plan.Actions) string {
 		name += " (deposed object " + r.Deposed + ")"
 	}
 	switch matched := actions & r.Does; {
-	case r.Mode == plan.Action:
+	case r.Mode == addrs.Action:
 		action = "be invoked"
-	case r.Mode == plan.Data:
+	case r.Mode == addrs.Data:
 		action = "be read"
 	case matched.Any(plan.Delete|plan.Replace) && r.Does.Any(plan.Replace) && r.Does.Any(plan.Delete):
 		action = "be replaced, which deletes it"

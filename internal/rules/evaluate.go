@@ -9,9 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // Evaluation is what an expression comes to. Nothing in it reveals a secret.
@@ -73,7 +74,7 @@ func (r *review) objectAt(address string) (object, error) {
 		}
 	}
 	hint := suggest.Sentence(address, slices.Values(addresses))
-	if i := slices.IndexFunc(addresses, func(other string) bool { return plan.WithoutKeys(other) == plan.WithoutKeys(address) }); i >= 0 {
+	if i := slices.IndexFunc(addresses, func(other string) bool { return addrs.WithoutKeys(other) == addrs.WithoutKeys(address) }); i >= 0 {
 		hint = fmt.Sprintf(" Name one instance, such as %s.", addresses[i])
 	}
 	return object{}, fmt.Errorf("the plan has nothing at %s.%s", address, hint)

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/functions"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 )
 
 // expression is an argument of a rule, ready to be evaluated. One that is not set is nil.

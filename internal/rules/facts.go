@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // Facts are what the caller knows of a plan beside its content. Each may be left out.
@@ -18,7 +18,7 @@ type Facts struct {
 
 	// Source reads the configuration that was planned. It is called at most once, and only if a rule or a finding needs it.
 	// After an error, whatever only the source can tell is unknown.
-	Source func() (*source.Tree, error)
+	Source func() (*config.Tree, error)
 	// Links stands in for the links of a plan that was written by hand, whose resources may also lack attributes.
 	Links Links
 

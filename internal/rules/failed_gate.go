@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 const onlyForDestroy = "That is meant only for a destroy."
@@ -19,7 +19,7 @@ func (r *review) failedGates(gates []*gateInstance) (findings []result.Finding) 
 	add := func(status result.FindingStatus, address, message string) {
 		if !reported[address] {
 			reported[address] = true
-			findings = append(findings, result.Finding{Rule: FailedGate, Status: status, Severity: result.SeverityError, Address: address, Message: message})
+			findings = append(findings, result.Finding{Rule: FailedGate, Status: status, Severity: gate.Error, Address: address, Message: message})
 		}
 	}
 	failed := func(address, checks string) {
@@ -58,7 +58,7 @@ func (g *gateInstance) loweredChecks() []gateCheck {
 	switch {
 	case g.form == gate.Ephemeral:
 		return slices.DeleteFunc(g.checks(), func(check gateCheck) bool {
-			return g.deferredBecause != "" || !check.isFalse || check.severity != result.SeverityError
+			return g.deferredBecause != "" || !check.isFalse || check.severity != gate.Error
 		})
 	case g.form == gate.Resource && !passed.IsKnown() && g.deferredBecause == "":
 		// It has run, and only a failure can come out otherwise during apply.
@@ -70,7 +70,7 @@ func (g *gateInstance) loweredChecks() []gateCheck {
 			failed[textOf(name)] = true
 		}
 	}
-	return slices.DeleteFunc(g.checks(), func(check gateCheck) bool { return !failed[check.name] || check.severity != result.SeverityError })
+	return slices.DeleteFunc(g.checks(), func(check gateCheck) bool { return !failed[check.name] || check.severity != gate.Error })
 }
 
 // mayBeLowered returns what can have had an error that leaves no trace in a plan, if max_severity is in effect.
@@ -100,7 +100,7 @@ func (r *review) mayBeLowered(gates []*gateInstance, foundOthers bool) (addresse
 // isKnownToHold reports whether the arguments show that the gate has no error.
 func (g *gateInstance) isKnownToHold() bool {
 	decided := g.gateType == gate.Assert && field(g.value, "condition").IsKnown() && field(g.value, "checks").IsWhollyKnown()
-	return decided || worstSeverity(g.checks()) != result.SeverityError
+	return decided || worstSeverity(g.checks()) != gate.Error
 }
 
 // providerLowers reports whether a provider block is known to set max_severity to a warning. Where that is not known,

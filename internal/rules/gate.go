@@ -6,9 +6,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // gateInstance is one of the provider's gates, in any form.
@@ -35,7 +35,7 @@ func (r *review) findGates() (gates []*gateInstance) {
 		if !isGate(resource) || resource.ReadInCheckBlock() {
 			continue
 		}
-		if resource.Mode != plan.Ephemeral && (resource.Exists() || resource.Does.Any(plan.Unrecognized)) {
+		if resource.Mode != addrs.Ephemeral && (resource.Exists() || resource.Does.Any(plan.Unrecognized)) {
 			gates = append(gates, plannedGate(resource))
 		}
 	}
@@ -47,10 +47,10 @@ func (r *review) findGates() (gates []*gateInstance) {
 	}
 	hasConditions := map[string]bool{}
 	for _, check := range r.plan.Checks {
-		hasConditions[plan.WithoutKeys(check.Address)] = true
+		hasConditions[addrs.WithoutKeys(check.Address)] = true
 	}
 	for _, g := range gates {
-		g.hasConditions = hasConditions[plan.WithoutKeys(g.address)]
+		g.hasConditions = hasConditions[addrs.WithoutKeys(g.address)]
 	}
 	return gates
 }
@@ -107,11 +107,11 @@ func isFalse(value cty.Value) bool {
 type gateCheck struct {
 	name     string
 	isFalse  bool
-	severity result.Severity
+	severity gate.Severity
 }
 
 func (g *gateInstance) checks() (checks []gateCheck) {
-	severity := severityOf(g.value, result.SeverityError)
+	severity := severityOf(g.value, gate.Error)
 	entries := field(g.value, "checks")
 	if !entries.IsKnown() || entries.IsNull() || !entries.Type().IsObjectType() && !entries.Type().IsMapType() || entries.LengthInt() == 0 {
 		return []gateCheck{{isFalse: isFalse(field(g.value, "condition")), severity: severity}}

@@ -6,9 +6,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // ephemeralGates come from the source. A plan of Terraform does not hold them, and one of OpenTofu only names them.
@@ -17,7 +18,7 @@ func (r *review) ephemeralGates() (gates []*gateInstance) {
 		gates = r.ephemeralGatesInSource()
 	} else {
 		for _, resource := range r.plan.Resources {
-			if resource.Mode == plan.Ephemeral && isGate(resource) {
+			if resource.Mode == addrs.Ephemeral && isGate(resource) {
 				gates = append(gates, &gateInstance{
 					address: resource.Address, gateType: resource.Type, form: gate.Ephemeral, marked: cty.DynamicVal, value: cty.DynamicVal,
 				})
@@ -41,7 +42,7 @@ func (r *review) ephemeralGatesInSource() (gates []*gateInstance) {
 	for _, node := range r.sourceModules() {
 		for _, address := range sortedKeys(node.Module.Resources) {
 			block := node.Module.Resources[address]
-			if block.Mode != source.Ephemeral || !gate.IsType(block.Type) || !isGateProvider(node.Module, block.ProviderName) {
+			if block.Mode != addrs.Ephemeral || !gate.IsType(block.Type) || !isGateProvider(node.Module, block.ProviderName) {
 				continue
 			}
 			for _, instance := range r.finder().Arguments(node, block.Block) {
@@ -58,7 +59,7 @@ func (r *review) ephemeralGatesInSource() (gates []*gateInstance) {
 	return gates
 }
 
-func isGateProvider(module *source.Module, localName string) bool {
+func isGateProvider(module *config.Module, localName string) bool {
 	required := module.RequiredProviders[localName]
 	return required != nil && gate.IsProvider(string(plan.ParseProvider(required.Source)))
 }
@@ -67,8 +68,8 @@ func isGateProvider(module *source.Module, localName string) bool {
 func (r *review) changingBlocks() map[string]bool {
 	changing := map[string]bool{}
 	for _, resource := range r.plan.Resources {
-		if resource.Mode == plan.Managed && resource.Does.Any(plan.Create|plan.Update|plan.Delete) {
-			block := plan.WithoutKeys(resource.Address)
+		if resource.Mode == addrs.Managed && resource.Does.Any(plan.Create|plan.Update|plan.Delete) {
+			block := addrs.WithoutKeys(resource.Address)
 			for _, name := range append(formsOf(block).modules, block) {
 				changing[name] = true
 			}
@@ -80,7 +81,7 @@ func (r *review) changingBlocks() map[string]bool {
 // waitsFor reports whether a block refers directly to one of some resources, or it or a call around it has one in depends_on.
 func waitsFor(block *plan.Block, blocks map[string]bool) bool {
 	namesOne := func(module *plan.Module, addresses []string) bool {
-		return slices.ContainsFunc(addresses, func(address string) bool { return blocks[module.Prefix()+plan.WithoutKeys(address)] })
+		return slices.ContainsFunc(addresses, func(address string) bool { return blocks[module.Prefix()+addrs.WithoutKeys(address)] })
 	}
 	resources := slices.DeleteFunc(block.Arguments.AllReferences(), func(address string) bool { return strings.HasPrefix(address, "module.") })
 	if namesOne(block.Module, resources) || namesOne(block.Module, block.DependsOn) {

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+import (
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+)
 
 // inventory finds resources by name.
 type inventory struct {
@@ -24,7 +27,7 @@ func newInventory(p *plan.Plan) *inventory {
 }
 
 func qualifiedType(resource *plan.Resource) string {
-	if resource.Mode == plan.Managed {
+	if resource.Mode == addrs.Managed {
 		return resource.Type
 	}
 	return resource.Mode + "." + resource.Type

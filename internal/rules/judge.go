@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // verdict is what one rule makes of one object. The status of a pass is empty.
@@ -61,7 +62,7 @@ func (r *Rule) judgeSide(s *subject, self plan.Side) verdict {
 	}
 
 	switch {
-	case r.Severity == SeverityNone:
+	case r.Severity == gate.None:
 		return verdict{matched: true}
 	case undecided != nil:
 		return verdict{matched: true, status: result.Unknown, message: s.label() + ": " + s.explainUnknown(undecided, self)}

@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // Links tells which instances take values from which. A result that is not complete comes with a clause that says why.

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/functions"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 )
 
 // evaluateLocals adds the local values to those that are inherited. A value that has an error is unknown.

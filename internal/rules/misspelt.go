@@ -10,10 +10,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // The checks of this file find the misspelt names in expressions. Only a plan tells which names there are.

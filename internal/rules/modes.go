@@ -3,7 +3,8 @@ package rules
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // The modes that are not those of a [plan.Resource].
@@ -16,7 +17,7 @@ const (
 	planMode        = "plan"
 )
 
-var modeNames = []string{plan.Managed, plan.Data, plan.Action, moduleMode, providerMode, provisionerMode, variableMode, outputMode, planMode}
+var modeNames = []string{addrs.Managed, addrs.Data, addrs.Action, moduleMode, providerMode, provisionerMode, variableMode, outputMode, planMode}
 
 // mode is a kind of thing that a rule can match.
 type mode struct {
@@ -36,15 +37,15 @@ type mode struct {
 }
 
 var modes = map[string]mode{
-	plan.Managed: {
+	addrs.Managed: {
 		noun: "resource", parts: plan.PartAddresses,
 		minSteps: 2, maxSteps: 2, example: "aws_instance.web", hasType: true, hasProvider: true,
 	},
-	plan.Data: {
+	addrs.Data: {
 		noun: "data source", parts: plan.PartAddresses,
 		keyword: "data", minSteps: 3, maxSteps: 3, example: "data.aws_ami.base", hasType: true, hasProvider: true,
 	},
-	plan.Action: {
+	addrs.Action: {
 		noun: "action invocation", parts: plan.PartRun, list: (*review).invocations,
 		keyword: "action", minSteps: 3, maxSteps: 3, example: "action.aws_lambda_invoke.notify", hasType: true, hasProvider: true,
 	},

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 )
 
 // checkNames reports unknown variables and wrong calls. The expression may use "local" and the given variables.

@@ -5,9 +5,10 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // key names a selector of the rule in the same way in every root and shard.
@@ -19,7 +20,7 @@ func (r *Rule) key(kind, text string) string {
 func (r *Rule) nearMiss(text, message string) *result.Finding {
 	finding := r.finding(result.Fail, text, message)
 	finding.Rule = NearMiss
-	finding.Severity = result.SeverityWarning
+	finding.Severity = gate.Warning
 	finding.Description = ""
 	return &finding
 }
@@ -50,7 +51,7 @@ func (r *Rule) selectors() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		for i, selector := range all {
 			isRepeated := selector[0] == relatedSelector && slices.Contains(all[:i], selector)
-			if !isRepeated && r.Severity != SeverityNone && !yield(selector[0], selector[1]) {
+			if !isRepeated && r.Severity != gate.None && !yield(selector[0], selector[1]) {
 				return
 			}
 		}

@@ -1,6 +1,6 @@
 package rules
 
-import "github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+import "github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 
 // NotReviewed stands in for the review of a root that is part of the run, but gave no plan. Any of its selectors and
 // waivers might have matched there, so none is reported.

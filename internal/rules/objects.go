@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // object is one thing that a rule can match. Selectors see each as a resource, with the mode of its kind.
@@ -28,7 +29,7 @@ type provisioner struct {
 	resourceType string
 	// Provisioner is what the JSON says, which is less than inSource does.
 	plan.Provisioner
-	inSource *source.Provisioner
+	inSource *config.Provisioner
 }
 
 func blockObject(resource plan.Resource, block configBlock) object {
@@ -132,7 +133,7 @@ func (r *review) removedProvisioners() (objects []object) {
 			resourceType, name := steps[max(0, len(steps)-2)], steps[len(steps)-1]
 			for _, declared := range removed.Provisioners {
 				owner := plan.Resource{
-					Mode: provisionerMode, Address: plan.Within(node.Address, removed.From), Type: declared.Type, Name: name,
+					Mode: provisionerMode, Address: addrs.Within(node.Address, removed.From), Type: declared.Type, Name: name,
 					Module: node.Address, Provider: providers[resourceType],
 				}
 				objects = append(objects, blockObject(owner, configBlock{provisioner: &provisioner{resourceType: resourceType, inSource: declared}}))

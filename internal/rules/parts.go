@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // RequiredParts returns what a review needs of a plan that changes nothing, and of which Terraform gave no warning.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 const emptyConfiguration = `"configuration": {"root_module": {}}`

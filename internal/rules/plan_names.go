@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // planNames holds the names in a plan.
@@ -59,7 +60,7 @@ func asDataSource(name string) string {
 
 // isResourceMode is true of the modes that every review lists, so that a near miss does not depend on other rules.
 func isResourceMode(mode string) bool {
-	return mode == plan.Managed || mode == plan.Data
+	return mode == addrs.Managed || mode == addrs.Data
 }
 
 func (n *planNames) findType(rule *Rule, pattern hclfile.Pattern) (matched bool, near string) {
@@ -70,7 +71,7 @@ func (n *planNames) findType(rule *Rule, pattern hclfile.Pattern) (matched bool,
 			return true, ""
 		case inMode && !rule.Types.Select(kind.objectType):
 			types = append(types, kind.objectType)
-		case kind.mode == plan.Data && string(pattern) == kind.objectType && rule.mayMeanData():
+		case kind.mode == addrs.Data && string(pattern) == kind.objectType && rule.mayMeanData():
 			near = asDataSource(kind.objectType)
 		}
 	}
@@ -101,15 +102,15 @@ func (n *planNames) findAddress(rule *Rule, pattern hclfile.Pattern) (matched bo
 	if slices.ContainsFunc(rule.Modes, func(mode string) bool { return n.matched[pattern][mode] }) {
 		return true, ""
 	}
-	if n.matched[pattern][plan.Data] && rule.mayMeanData() {
+	if n.matched[pattern][addrs.Data] && rule.mayMeanData() {
 		for _, o := range n.objects {
-			if o.Mode == plan.Data && slices.ContainsFunc(formsOf(o.Address).own, pattern.Match) {
+			if o.Mode == addrs.Data && slices.ContainsFunc(formsOf(o.Address).own, pattern.Match) {
 				return false, asDataSource(o.Address)
 			}
 		}
 	}
 	// The same block with another key, or in a module, is as close as one with a slip in its name.
-	unselected, block := n.unselectedBy(rule), hclfile.Pattern(plan.WithoutKeys(string(pattern)))
+	unselected, block := n.unselectedBy(rule), hclfile.Pattern(addrs.WithoutKeys(string(pattern)))
 	name := string(block)
 	if !block.Literal() {
 		if i := slices.IndexFunc(unselected.names, block.Match); i >= 0 && block != pattern {
@@ -144,7 +145,7 @@ func (n *planNames) unselectedBy(rule *Rule) *unselectedNames {
 		if !slices.Contains(rule.Modes, o.Mode) || selector.find(o.Address) != nil {
 			continue
 		}
-		block, local := plan.WithoutKeys(o.Address), plan.WithoutKeys(strings.TrimPrefix(o.Address, o.Module+"."))
+		block, local := addrs.WithoutKeys(o.Address), addrs.WithoutKeys(strings.TrimPrefix(o.Address, o.Module+"."))
 		for _, name := range slices.Compact(append(formsOf(block).modules, block, local)) {
 			instances[name] = append(instances[name], o.Address)
 		}

@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // This file and modes.go list all that an expression can read. The checks at load time, the evaluation, and the parts

@@ -8,9 +8,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/functions"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // binding gives one expression its relations, and keeps what they have decoded for it.
@@ -90,9 +91,9 @@ func (s *subject) instanceOf(value cty.Value) *plan.Resource {
 // cutType splits the "data." from the start of a type.
 func cutType(text string) (mode, rest string) {
 	if rest, isData := strings.CutPrefix(text, "data."); isData {
-		return plan.Data, rest
+		return addrs.Data, rest
 	}
-	return plan.Managed, text
+	return addrs.Managed, text
 }
 
 // cutUser splits the last argument of used_by. The type keeps its "data.".

@@ -8,9 +8,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // related is a plan in which the links follow from known ids.
@@ -21,9 +22,9 @@ func related(t *testing.T, secret string) *plan.Plan {
 	}
 	blocks := []string{}
 	for _, address := range []string{"vpc.a", "vpc.b", "log.a", "log.b", "data.log.c"} {
-		steps, mode := strings.Split(address, "."), plan.Managed
+		steps, mode := strings.Split(address, "."), addrs.Managed
 		if len(steps) == 3 {
-			mode = plan.Data
+			mode = addrs.Data
 		}
 		blocks = append(blocks, fmt.Sprintf(`{"address": %q, "mode": %q, "type": %q, "name": "n", "expressions": {"vpc_id": {"constant_value": "x"}}}`, address, mode, steps[len(steps)-2]))
 	}

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // judgeCount returns the finding, if any, of a require rule about its number of matches.
@@ -61,7 +62,7 @@ func (r *Rule) describeMatches(quantity string, plural bool) string {
 		text += " satisfying the rule's where"
 	}
 	switch {
-	case !slices.Contains(r.Modes, plan.Managed) && !slices.Contains(r.Modes, plan.Data):
+	case !slices.Contains(r.Modes, addrs.Managed) && !slices.Contains(r.Modes, addrs.Data):
 		return text + " would be in the plan"
 	case r.Actions == 0:
 		return text + " would exist after apply"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // trails returns resources of which some are certain to match, some may, and one does not.

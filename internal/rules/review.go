@@ -9,11 +9,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/links"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/links"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // review is the judging of one plan. Its functions do their work at the first call, since few reviews need them all.
@@ -24,7 +26,7 @@ type review struct {
 	objects []object
 
 	// source returns nil if there is none.
-	source           func() *source.Tree
+	source           func() *config.Tree
 	finder           func() *links.Finder
 	inventory        func() *inventory
 	variables        func() cty.Value
@@ -67,7 +69,7 @@ func Review(policy Policy, p *plan.Plan, facts Facts) (result.Review, error) {
 
 	var out result.Review
 	for _, resource := range p.Resources {
-		if resource.Mode == plan.Managed && resource.Deposed == "" {
+		if resource.Mode == addrs.Managed && resource.Deposed == "" {
 			out.Resources++
 		}
 	}
@@ -77,7 +79,7 @@ func Review(policy Policy, p *plan.Plan, facts Facts) (result.Review, error) {
 	counter := &subject{object: r.wholePlan()[0], worker: r.newWorker()}
 	for i, rule := range policy.Rules {
 		out.Rules[i].Matches = tallies[i].matches
-		if rule.Severity != SeverityNone {
+		if rule.Severity != gate.None {
 			misspelt, selectors := r.checkAttributes(rule)
 			out.Findings = append(out.Findings, slices.Concat(tallies[i].findings, rule.judgeCount(tallies[i], counter), misspelt)...)
 			out.Selectors = append(out.Selectors, selectors...)
@@ -136,7 +138,7 @@ func movedAndLost(p *plan.Plan) map[string]string {
 }
 
 // locate gives a finding the place of what it is about.
-func (r *review) locate(finding result.Finding, position source.Position) result.Finding {
+func (r *review) locate(finding result.Finding, position config.Position) result.Finding {
 	if position.File != "" {
 		finding.ResourceFile = shownPath(r.workingDir(), position.File)
 		finding.ResourceLine = position.Line

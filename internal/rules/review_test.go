@@ -12,11 +12,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // load takes source in which ";" stands for a line break.
@@ -67,10 +68,10 @@ func planWith(t *testing.T, members string, resources ...resource) *plan.Plan {
 	t.Helper()
 	var changes, states []string
 	for _, r := range resources {
-		steps := strings.Split(plan.WithoutKeys(r.address), ".")
-		mode, local := plan.Managed, steps[len(steps)-2:]
+		steps := strings.Split(addrs.WithoutKeys(r.address), ".")
+		mode, local := addrs.Managed, steps[len(steps)-2:]
 		if len(steps)%2 == 1 {
-			mode, local = plan.Data, steps[len(steps)-3:]
+			mode, local = addrs.Data, steps[len(steps)-3:]
 		}
 		module := strings.TrimSuffix(r.address[:strings.LastIndex(r.address, strings.Join(local, "."))], ".")
 		common := fmt.Sprintf(`"address": %q, "mode": %q, "type": %q`, r.address, mode, steps[len(steps)-2])

@@ -7,9 +7,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // Kinds of rule.
@@ -41,9 +43,6 @@ func BuiltInRules() []string {
 	}
 }
 
-// SeverityNone is the severity of a rule that only counts its matches, or of a gate that only sets passed.
-const SeverityNone result.Severity = "none"
-
 // noMax is the Max of a rule that has none.
 const noMax = math.MaxInt
 
@@ -65,11 +64,11 @@ type Rule struct {
 	where, condition, message *expression
 
 	Min, Max            int
-	Severity, OnUnknown result.Severity
+	Severity, OnUnknown gate.Severity
 }
 
 func newRule(kind, name string) *Rule {
-	return &Rule{Name: name, Kind: kind, Modes: []string{plan.Managed}, Min: 1, Max: noMax, Severity: result.SeverityError, OnUnknown: result.SeverityError}
+	return &Rule{Name: name, Kind: kind, Modes: []string{addrs.Managed}, Min: 1, Max: noMax, Severity: gate.Error, OnUnknown: gate.Error}
 }
 
 // RequireType returns the rule of --require. The text of an error continues a sentence about the type.
@@ -122,7 +121,7 @@ func (r *Rule) selectsKind(kind objectKind) bool {
 // A replacement can match through two actions, and must then pass on both sides.
 func (r *Rule) sides(resource *plan.Resource) []plan.Side {
 	if r.Actions == 0 {
-		if !resource.Exists() && resource.Mode != plan.Action {
+		if !resource.Exists() && resource.Mode != addrs.Action {
 			return nil
 		}
 		return []plan.Side{plan.After}
@@ -141,8 +140,8 @@ func (r *Rule) sides(resource *plan.Resource) []plan.Side {
 
 func (r *Rule) finding(status result.FindingStatus, address, message string) result.Finding {
 	severity := r.Severity
-	if status == result.Unknown && r.OnUnknown == result.SeverityWarning {
-		severity = result.SeverityWarning
+	if status == result.Unknown && r.OnUnknown == gate.Warning {
+		severity = gate.Warning
 	}
 	return result.Finding{
 		Rule: r.Name, Status: status, Severity: severity, Address: address, Message: message, Description: r.Description,

@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
 func (d *decoder) decodeRules(flagRules []*Rule) {
@@ -58,8 +58,8 @@ func (d *decoder) decodeRule(block *hcl.Block) *Rule {
 	rule.where = d.decodeExpression(args, whereArgument, rule)
 	rule.condition = d.decodeExpression(args, conditionArgument, rule)
 	rule.message = d.decodeExpression(args, messageArgument, rule)
-	hclfile.Choose(args, "severity", &rule.Severity, result.SeverityError, result.SeverityWarning, SeverityNone)
-	hclfile.Choose(args, "on_unknown", &rule.OnUnknown, result.SeverityError, result.SeverityWarning)
+	hclfile.Choose(args, "severity", &rule.Severity, gate.Error, gate.Warning, gate.None)
+	hclfile.Choose(args, "on_unknown", &rule.OnUnknown, gate.Error, gate.Warning)
 	if block.Type == Require {
 		decodeBounds(args, rule)
 	}
@@ -81,7 +81,7 @@ func (d *decoder) compile(name string, syntax hclsyntax.Expression, context *hcl
 	switch {
 	case name == messageArgument && rule.Kind == Require:
 		variables = variables[:1]
-	case slices.Contains(rule.Modes, plan.Managed) || slices.Contains(rule.Modes, plan.Data):
+	case slices.Contains(rule.Modes, addrs.Managed) || slices.Contains(rule.Modes, addrs.Data):
 		variables = append(variables, beforeVariable, afterVariable)
 	case slices.Equal(rule.Modes, []string{planMode}):
 		variables = variables[:2]

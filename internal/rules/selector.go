@@ -11,8 +11,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // decodeSelectors refuses one that can match nothing in the rule's modes.
@@ -41,7 +42,7 @@ func decodeSelectors(args *hclfile.Arguments, rule *Rule) {
 		if rule.Providers != nil && !mode.hasProvider {
 			args.Reject("provider", "cannot match with mode = %q, because a %s has no provider", name, mode.noun)
 		}
-		if rule.Actions != 0 && name != plan.Managed {
+		if rule.Actions != 0 && name != addrs.Managed {
 			args.Reject("actions", "cannot match with mode = %q, because only a managed resource has those actions", name)
 		}
 	}
@@ -68,7 +69,7 @@ func checkType(pattern string) error {
 }
 
 func checkAddress(pattern string) error {
-	for step := range plan.Steps(pattern) {
+	for step := range addrs.Steps(pattern) {
 		key, isKey := strings.CutPrefix(step, "[")
 		if isKey && !strings.ContainsAny(key, `"*`) && strings.TrimLeft(key, "0123456789") != "]" {
 			return errors.New(`has a key without quotes. Write it as in "aws_instance.web[\"a\"]"`)
@@ -101,9 +102,9 @@ var addressKeywords = []string{"module", "data", "action", "provider", "var", "o
 func addressFits(pattern, modeName string) bool {
 	// A wildcard can stand for any number of steps, so only the names before the first one tell.
 	start, _, hasWildcard := strings.Cut(pattern, "*")
-	names := strings.Split(plan.WithoutKeys(start), ".")
+	names := strings.Split(addrs.WithoutKeys(start), ".")
 	if hasWildcard && !strings.HasSuffix(start, "[") && !strings.HasSuffix(start, "]") {
-		names = strings.Split(plan.WithoutKeys(start+"x"), ".")
+		names = strings.Split(addrs.WithoutKeys(start+"x"), ".")
 		names = names[:len(names)-1]
 	}
 	for len(names) >= 2 && names[0] == "module" {

@@ -4,12 +4,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // readSource returns nil if there is no source, or it cannot be read.
-func (f Facts) readSource() *source.Tree {
+func (f Facts) readSource() *config.Tree {
 	if f.Source == nil {
 		return nil
 	}
@@ -21,7 +21,7 @@ func (f Facts) readSource() *source.Tree {
 }
 
 // sourceModule returns nil if the source of that module is not at hand, or not all of it is understood.
-func (r *review) sourceModule(address string) *source.Tree {
+func (r *review) sourceModule(address string) *config.Tree {
 	node, _ := r.source().Find(address)
 	if node == nil || node.Module == nil || len(node.Module.Problems) > 0 {
 		return nil
@@ -30,7 +30,7 @@ func (r *review) sourceModule(address string) *source.Tree {
 }
 
 // sourceModules returns those of which the source is at hand.
-func (r *review) sourceModules() (nodes []*source.Tree) {
+func (r *review) sourceModules() (nodes []*config.Tree) {
 	if tree := r.source(); tree != nil {
 		for node := range tree.All() {
 			if node.Module != nil {
@@ -42,16 +42,16 @@ func (r *review) sourceModules() (nodes []*source.Tree) {
 }
 
 // sourceOf returns the block that declares a resource, or nil.
-func (r *review) sourceOf(address string) *source.Resource {
+func (r *review) sourceOf(address string) *config.Resource {
 	return r.source().Resource(address)
 }
 
 // position returns where the user can change an object, or the zero position. For one in a module that init installs,
 // that is the call in their own files.
-func (r *review) position(o object) source.Position {
+func (r *review) position(o object) config.Position {
 	node, rest := r.source().Find(o.Address)
 	if node == nil || o.Mode == planMode {
-		return source.Position{}
+		return config.Position{}
 	}
 	if rest == "" && node.Parent != nil && !isInstalled(node.Parent) {
 		return node.Call.Position
@@ -77,7 +77,7 @@ func (r *review) position(o object) source.Position {
 	return position
 }
 
-func isInstalled(node *source.Tree) bool {
+func isInstalled(node *config.Tree) bool {
 	return node.Parent != nil && node.LocalDir == ""
 }
 

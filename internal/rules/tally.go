@@ -5,8 +5,9 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/parallel"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // tally is what one rule made of the objects.
@@ -129,7 +130,7 @@ func (t *tally) add(r *Rule, s *subject) {
 		t.matches++
 	}
 	switch {
-	case v.status == "" || r.Severity == SeverityNone:
+	case v.status == "" || r.Severity == gate.None:
 	case v.status == result.Unknown && r.Kind == Require:
 		t.unknownMatches = append(t.unknownMatches, v.message)
 	default:

@@ -6,9 +6,10 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/plan"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
 func (w *Waiver) key() string {
@@ -43,7 +44,7 @@ func (r *review) waiverSelectors(applied *waivers) (selectors []result.Selector)
 		}
 		if selector.Matched = reason == ""; !selector.Matched {
 			selector.Finding = &result.Finding{
-				Rule: UnusedWaiver, Status: result.Fail, Severity: result.SeverityWarning, Address: waiver.Rule,
+				Rule: UnusedWaiver, Status: result.Fail, Severity: gate.Warning, Address: waiver.Rule,
 				Message: fmt.Sprintf("A waiver of %s matches nothing: %s. Correct it or remove it.", waiver.Rule, reason),
 				File:    filepath.ToSlash(waiver.Source.Filename), Line: waiver.Source.Start.Line,
 			}
@@ -55,7 +56,7 @@ func (r *review) waiverSelectors(applied *waivers) (selectors []result.Selector)
 
 // readsRun reports whether the rule can find different things in two plans of the same code and state.
 func (r *Rule) readsRun() bool {
-	return slices.Contains(r.Modes, plan.Action) || slices.Contains(r.Modes, planMode) || r.readsChange() ||
+	return slices.Contains(r.Modes, addrs.Action) || slices.Contains(r.Modes, planMode) || r.readsChange() ||
 		slices.ContainsFunc(r.conditions(), func(e *expression) bool { return e.variables[planVariable] != nil })
 }
 

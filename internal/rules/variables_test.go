@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/source"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 func TestAnEphemeralVariableIsNotItsDefault(t *testing.T) {
@@ -16,7 +16,7 @@ func TestAnEphemeralVariableIsNotItsDefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := planWith(t, `"variables": {"skip": {"value": false}}, "configuration": {"root_module": {"variables": {"skip": {"default": false}}}}`)
-	read := func() (*source.Tree, error) { return new(source.Loader).Tree(source.Root{Dir: dir}) }
+	read := func() (*config.Tree, error) { return new(config.Loader).Tree(config.Root{Dir: dir}) }
 	policy := load(t, `forbid "a" {;mode = "plan";where = plan.variables.skip;}`)
 	wantFindings(t, reviewWith(t, policy, p, rules.Facts{Source: read}), message,
 		"The plan: plan.variables.skip is not known. A plan does not hold the value of an ephemeral variable.")

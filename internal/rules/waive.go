@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // Waive applies the policy's waivers to a finding that was made outside a review.

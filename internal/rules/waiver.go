@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // Waiver sets aside findings of one rule.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/tftest"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestAccPipelines(t *testing.T) {

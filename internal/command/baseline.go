@@ -1,0 +1,73 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+)
+
+const writeBaselineFlag = "write-baseline"
+
+func addBaselineFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool(writeBaselineFlag, false, "record the findings of the reviewed roots in the baseline, so that only new ones stop a plan")
+}
+
+// withBaselines runs the reviews of some roots. With --write-baseline, it then saves what they found.
+// A command without that flag may use it too.
+func withBaselines(cmd *cobra.Command, reviewed []*roots.Root, review func() (*result.Result, error)) (*result.Result, error) {
+	var written []*rules.Baseline
+	if isWriting, _ := cmd.Flags().GetBool(writeBaselineFlag); isWriting {
+		if written = baselinesOf(reviewed); written == nil && len(reviewed) > 0 {
+			return nil, errors.New("there is no baseline to write\nName one at the top of " + project.FileName + `, as in: baseline = "tfassert.baseline"`)
+		}
+	}
+	for _, baseline := range written {
+		baseline.StartRecording()
+	}
+	r, err := review()
+	if err != nil {
+		return r, err
+	}
+	if err := refuseUnnamedPlans(r, reviewed, written != nil); err != nil {
+		return nil, err
+	}
+	for _, baseline := range written {
+		update, err := baseline.Save()
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s: %d added, %d dropped, %d in all.\n", logtext.OneLine(baseline.Name), update.Added, update.Dropped, update.Total)
+	}
+	return r, nil
+}
+
+func baselinesOf(reviewed []*roots.Root) (baselines []*rules.Baseline) {
+	for _, root := range reviewed {
+		for _, use := range root.Policy.Baselines {
+			if !slices.Contains(baselines, use.Baseline) {
+				baselines = append(baselines, use.Baseline)
+			}
+		}
+	}
+	return baselines
+}
+
+// refuseUnnamedPlans keeps the known findings of one plan from excusing those of another, which may use the same addresses.
+func refuseUnnamedPlans(r *result.Result, reviewed []*roots.Root, isWriting bool) error {
+	usesBaseline := func(root *roots.Root) bool {
+		return root.Name == "" && slices.ContainsFunc(root.Policy.Baselines, func(use rules.BaselineUse) bool { return isWriting || use.HasEntries() })
+	}
+	if len(r.Plans) > 1 && slices.ContainsFunc(reviewed, usesBaseline) {
+		return errors.New("a baseline keeps findings by root, and these plans do not say which roots they are of\n" +
+			"Review each with --root NAME, or keep each in the folder of its root")
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package command
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+const defaultOut = "tfassert-out"
+
+// runFlags are those of every command that drives Terraform.
+type runFlags struct {
+	out, terraformPath *string
+	jobs               *int
+	format             *report.Format
+	failOn             *result.FailOn
+}
+
+func addRunFlags(cmd *cobra.Command, failOn ...string) runFlags {
+	return runFlags{
+		out:           cmd.Flags().String("out", defaultOut, "`folder` of the saved plans and the results"),
+		jobs:          cmd.Flags().Int("jobs", cli.DefaultJobs(), "work on at most this `number` of roots at once"),
+		terraformPath: addTerraformFlag(cmd),
+		format:        addFormatFlag(cmd),
+		failOn:        addFailOnFlag(cmd, failOn...),
+	}
+}
+
+// splitArguments returns those before and after "--".
+func splitArguments(cmd *cobra.Command, args []string) (ours, terraforms []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+// drive takes the --out folder, calls work with the options, and reports its result.
+func (f runFlags) drive(
+	cmd *cobra.Command, terraformArgs []string,
+	take func(string) (*store.Folder, error), work func(pipeline.Options) (*result.Result, error),
+) error {
+	// Losing a stream must not end us, and with us the pipes that Terraform writes to.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(interrupts, syscall.SIGHUP)
+	}
+	defer signal.Stop(interrupts)
+
+	// The folder comes first, so that a plan which cannot start still voids the earlier one.
+	folder, err := take(*f.out)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if *f.jobs < 1 {
+		return errors.New("--jobs must be 1 or more")
+	}
+	flags, err := cli.ParseFlags(terraformArgs)
+	if err != nil {
+		return err
+	}
+
+	res, err := work(pipeline.Options{
+		Finder: &cli.Finder{Named: *f.terraformPath}, Env: os.Environ(), Folder: folder, Jobs: *f.jobs, Flags: flags, FailOn: *f.failOn,
+		Log: cmd.ErrOrStderr(), Interrupts: interrupts,
+	})
+	if res == nil {
+		return err
+	}
+	verdict := finish(cmd, *f.format, store.ResultsDir(*f.out), res)
+	if err != nil && errors.Is(verdict, errStopped) {
+		printError(cmd.ErrOrStderr(), err)
+		return verdict
+	}
+	return errors.Join(err, verdict)
+}

@@ -1,0 +1,116 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+)
+
+func reviewCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "review PLAN...",
+		Short: "Check plans against rules",
+		Long: `Check plans against rules, and against the built-in rules for gates.
+
+PLAN is a saved plan, the output of "terraform show --json", or - for that output on stdin.
+It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
+		Example: `  terraform plan --out tfplan
+  tfassert review tfplan
+  tfassert review tfplan --require aws_cloudtrail --forbid-destroy aws_db_instance`,
+	}
+	ruleSources, format, failOn, terraformPath := addRuleFlags(cmd), addFormatFlag(cmd), addFailOnFlag(cmd, "warning"), addTerraformFlag(cmd)
+	gatesOnly := cmd.Flags().Bool("gates-only", false, "allow a review that has only the built-in rules")
+	root := cmd.Flags().String("root", "", "`name` of the plans' root, for rules and waivers that have roots")
+	addBaselineFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New("no plan was given\nMake one and review it with:\n  terraform plan --out tfplan\n  tfassert review tfplan")
+		}
+		inputs, err := expandInputs(args)
+		if err != nil {
+			return err
+		}
+		selection, err := roots.ForReview(roots.ReviewRequest{Sources: *ruleSources, Name: *root, Folders: foldersOf(inputs)})
+		if err != nil {
+			return err
+		}
+		owners := selection.Roots
+		if !*gatesOnly && slices.ContainsFunc(owners, func(root *roots.Root) bool { return len(root.Policy.Rules) == 0 }) {
+			return errNoRules(selection.Scope)
+		}
+		saved := newSavedPlans(*terraformPath, len(inputs))
+		defer saved.close()
+		reviewed, err := withBaselines(cmd, owners, func() (*result.Result, error) {
+			return reviewAll(planReader{cmd.Context(), cmd.InOrStdin(), saved}, inputs, owners)
+		})
+		if err != nil {
+			return err
+		}
+		reviewed.FailOn = *failOn
+		reviewed.Scope = selection.Scope
+		for _, policy := range selection.Unselected {
+			reviewed.Add(rules.NotSelected(policy))
+		}
+		reviewed.Settle()
+		// A finding is told by its plan, and has a root only if the user named one.
+		for i := range reviewed.Findings {
+			if *root == "" {
+				reviewed.Findings[i].Root = ""
+			}
+		}
+		return finish(cmd, *format, "", reviewed)
+	}
+	return cmd
+}
+
+// errNoRules refuses a review that would pass for lack of rules.
+func errNoRules(scope result.Scope) error {
+	lines := append([]string{"there is no rule to check"}, scope.Notes...)
+	advice := "Write rules in " + project.FileName + ", or give --rules, --require or --forbid-destroy. To check only the gates, give --gates-only"
+	return errors.New(strings.Join(append(lines, advice), "\n"))
+}
+
+// maxPlansInMemory bounds the inputs that are read at once, each of which may be large.
+const maxPlansInMemory = 4
+
+// reviewAll reports the problems of every input, not only the first.
+func reviewAll(reader planReader, inputs []string, owners []*roots.Root) (*result.Result, error) {
+	now := time.Now()
+	parts, errs := make([]result.Result, len(inputs)), make([]error, len(inputs))
+	parallel.Each(len(inputs), min(runtime.GOMAXPROCS(0), maxPlansInMemory), func(i int) {
+		plans, err := reader.read(inputs[i], owners[i])
+		errs[i] = err
+		for _, p := range plans {
+			p.facts.Now = now
+			review, err := rules.Review(owners[i].Policy, p.Plan, p.facts)
+			if err != nil {
+				errs[i] = errors.Join(errs[i], fmt.Errorf("cannot review %s: %w", p.facts.Plan, err))
+			}
+			changes := p.Summary()
+			changes.Plan = p.facts.Plan
+			parts[i].Plans = append(parts[i].Plans, p.facts.Plan)
+			parts[i].PlanChanges = append(parts[i].PlanChanges, changes)
+			parts[i].Add(review)
+		}
+	})
+
+	all := &result.Result{Command: "review"}
+	for _, part := range parts {
+		all.Plans = append(all.Plans, part.Plans...)
+		all.PlanChanges = append(all.PlanChanges, part.PlanChanges...)
+		all.Add(part.Review)
+	}
+	return all, errors.Join(errs...)
+}

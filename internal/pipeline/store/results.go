@@ -1,0 +1,80 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+)
+
+// The files of the results folder.
+const (
+	resultName    = "result.json"
+	selectionName = "selection"
+)
+
+// WriteResult saves a command's result, with the digest that all shards of its run have in common.
+func (f *Folder) WriteResult(res *result.Result, selection string) error {
+	var content bytes.Buffer
+	err := errors.Join(
+		report.Write(&content, report.JSON, res, report.Options{}),
+		private.WriteFile(filepath.Join(ResultsDir(f.dir), selectionName), []byte(selection+"\n")),
+	)
+	if err == nil {
+		err = private.WriteFile(filepath.Join(ResultsDir(f.dir), resultName), content.Bytes())
+	}
+	if err != nil {
+		return fmt.Errorf("the results were not saved: %w", err)
+	}
+	return nil
+}
+
+// MergeResults reads the results in --out folders, or in copies of their results folders, as one.
+// A pattern stands for its matches.
+func MergeResults(patterns []string) (*result.Result, error) {
+	var dirs []string
+	for _, pattern := range patterns {
+		matches, _ := filepath.Glob(filepath.Clean(pattern))
+		if matches == nil || exists(pattern) {
+			matches = []string{pattern}
+		}
+		dirs = append(dirs, matches...)
+	}
+	var parts []*result.Result
+	var previousSelection string
+	for i, dir := range dirs {
+		part, selection, err := readResult(dir)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 && part.Shard != nil && parts[0].Shard != nil && selection != previousSelection {
+			return nil, fmt.Errorf("%s and %s are shards of different sets of roots\nRun every shard on one commit, with the same roots and --only", dirs[0], dir)
+		}
+		parts = append(parts, part)
+		previousSelection = selection
+	}
+	return result.Merge(parts)
+}
+
+func readResult(dir string) (res *result.Result, selection string, err error) {
+	resultsDir := dir
+	if exists(ResultsDir(dir)) {
+		resultsDir = ResultsDir(dir)
+	}
+	file, err := os.Open(filepath.Join(resultsDir, resultName))
+	if err != nil {
+		return nil, "", fmt.Errorf("%s holds no results\nName the --out folder of a run that finished, or a copy of the results folder in it", dir)
+	}
+	defer func() { _ = file.Close() }()
+	if res, err = report.ReadJSON(file); err != nil {
+		return nil, "", fmt.Errorf("cannot read %s: %w", file.Name(), err)
+	}
+	content, _ := os.ReadFile(filepath.Join(resultsDir, selectionName))
+	return res, strings.TrimSpace(string(content)), nil
+}

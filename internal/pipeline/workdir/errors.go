@@ -1,0 +1,53 @@
+package workdir
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+// Outdated is the error for a saved plan that no longer says what would happen. It is a whole sentence.
+type Outdated string
+
+func (o Outdated) Error() string { return string(o) }
+
+func outdated(format string, args ...any) error {
+	return Outdated(fmt.Sprintf(format, args...))
+}
+
+// Failure is the error for a command of Terraform's that did not succeed. All its output is in the log.
+type Failure struct {
+	// Ending says which command ended how, such as "tofu plan was interrupted".
+	Ending string
+	// Advice is empty, or sentences of our own.
+	Advice string
+	// Errors can quote any value. Those of init and show are not known.
+	Errors cli.Diagnostics
+	// Lock is set if another run holds the state.
+	Lock *result.Lock
+}
+
+func (f *Failure) Error() string {
+	return strings.TrimSpace(f.Ending + ". Its output is in the log. " + f.Advice)
+}
+
+func (w *Workdir) failure(ctx context.Context, command string, exit process.Exit, diagnostics cli.Diagnostics) *Failure {
+	ending := cli.Ending(exit)
+	if ctx.Err() != nil {
+		ending = "was interrupted"
+	} else if exit == (process.Exit{}) {
+		ending = "failed" // A wrapper has hidden its exit code.
+	}
+	failure := &Failure{Ending: w.CLI.Name() + " " + command + " " + ending, Errors: diagnostics.Errors()}
+	if lock, held := diagnostics.HeldLock(); held {
+		failure.Lock = &result.Lock{
+			ID: lock.ID, Holder: lock.Holder, Operation: lock.Operation, Created: lock.Created,
+			UnlockCommand: w.commandLine("-chdir="+w.Path, "force-unlock", lock.ID),
+		}
+	}
+	return failure
+}

@@ -1,0 +1,153 @@
+// Package ruletest reads the tests that users write for their rules, and judges them.
+package ruletest
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+)
+
+// File is a file of tests.
+type File struct {
+	Name  string
+	Tests []*Test
+
+	parsed *hcl.File
+}
+
+// Test is a test block. It has a sketch, a plan file or a folder.
+type Test struct {
+	Name   string
+	Source hcl.Range
+	// Root names the root whose rules apply. Without one, every rule does.
+	Root string
+	// Sketch is the plan that the test's own blocks describe.
+	Sketch *plan.Plan
+	// PlanFile and Dir are paths from the current directory.
+	PlanFile, Dir string
+	// Variables is an object, for a sketch or a folder.
+	Variables cty.Value
+	Facts     rules.Facts
+
+	// only holds the names in the rules argument, and is nil without it.
+	only     []string
+	expected map[outcome]bool
+	// named holds each place that names a rule.
+	named []mention
+}
+
+type mention struct {
+	rule   string
+	source hcl.Range
+}
+
+// Read returns an [*hclfile.Error] for mistakes in the file.
+func Read(path string) (*File, error) {
+	text, err := hclfile.Read(path, path)
+	if err != nil {
+		return nil, err
+	}
+	file := &File{Name: filepath.ToSlash(path)}
+	var diags hcl.Diagnostics
+	if file.parsed, diags = hclfile.Parse(text, file.Name); !diags.HasErrors() {
+		diags = file.decode()
+	}
+	return file, file.Error(diags...)
+}
+
+// Error returns problems in the file as an [*hclfile.Error], or nil if there are none.
+func (f *File) Error(diags ...*hcl.Diagnostic) error {
+	return hclfile.Render(diags, map[string]*hcl.File{f.Name: f.parsed})
+}
+
+func (f *File) decode() hcl.Diagnostics {
+	content, diags := f.parsed.Body.Content(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}, {Type: "test", LabelNames: []string{"name"}}}})
+	ctx := (&hcl.EvalContext{Functions: functions.All(filepath.Dir(f.Name))}).NewChild()
+	ctx.Functions, ctx.Variables = placeholderFunctions(), placeholders()
+	diags = append(diags, evaluateLocals(content.Blocks.OfType("locals"), ctx)...)
+
+	names := map[string]bool{}
+	for _, block := range content.Blocks.OfType("test") {
+		test, problems := decodeTest(block, ctx)
+		if diags = append(diags, problems...); names[test.Name] {
+			diags = append(diags, hclfile.BlockProblem(block, "Duplicate test", "Another test in this file is named %q.", test.Name))
+		}
+		names[test.Name] = true
+		f.Tests = append(f.Tests, test)
+	}
+	if len(f.Tests) == 0 && !diags.HasErrors() {
+		diags = append(diags, hclfile.Problem(f.parsed.Body.MissingItemRange(), "No tests", "A file of tests needs at least one test block."))
+	}
+	return diags
+}
+
+// evaluateLocals adds "local" to ctx. Each local value can use those above it.
+func evaluateLocals(blocks hcl.Blocks, ctx *hcl.EvalContext) (diags hcl.Diagnostics) {
+	locals := map[string]cty.Value{}
+	ctx.Variables["local"] = cty.EmptyObjectVal
+	for _, block := range blocks {
+		attributes, problems := block.Body.JustAttributes()
+		diags = append(diags, problems...)
+		inOrder := func(a, b *hcl.Attribute) int { return a.Range.Start.Byte - b.Range.Start.Byte }
+		for _, attribute := range slices.SortedFunc(maps.Values(attributes), inOrder) {
+			if _, taken := locals[attribute.Name]; taken {
+				diags = append(diags, hclfile.Problem(attribute.NameRange, "Duplicate local value", "Another local value is named %q.", attribute.Name))
+			}
+			locals[attribute.Name], problems = attribute.Expr.Value(ctx)
+			diags = append(diags, problems...)
+			ctx.Variables["local"] = cty.ObjectVal(locals)
+		}
+	}
+	return diags
+}
+
+func decodeTest(block *hcl.Block, ctx *hcl.EvalContext) (*Test, hcl.Diagnostics) {
+	schema := hclfile.Schema("expect", "expect_unknown", "rules", "root", "plan", "dir", "variables", "workspace", "destroy", "terraform_version")
+	schema.Blocks = sketchBlocks
+	content, diags := block.Body.Content(schema)
+	args := &hclfile.Arguments{Attributes: content.Attributes, Context: ctx, Diags: diags}
+	test := &Test{Name: block.Labels[0], Source: block.DefRange, Variables: cty.EmptyObjectVal}
+	test.decodeExpectations(block, args)
+	args.Read("root", "a string", &test.Root)
+	test.Facts.Root = test.Root
+	if variables, isSet := args.Value("variables"); isSet && isObject(variables) {
+		test.Variables = variables
+	} else if isSet {
+		args.Reject("variables", "must be an object")
+	}
+
+	hasPlan, hasDir := args.Read("plan", "the path of a file", &test.PlanFile), args.Read("dir", "the path of a folder", &test.Dir)
+	switch dir := filepath.Dir(block.DefRange.Filename); {
+	case hasPlan && hasDir || (hasPlan || hasDir) && len(content.Blocks) > 0:
+		args.Diags = append(args.Diags, hclfile.BlockProblem(block, "Conflicting inputs", "A test has only one of plan, dir, and blocks such as resource."))
+	case hasPlan:
+		test.PlanFile = hclfile.PathFrom(dir, test.PlanFile)
+		rejectEach(args, "plan", "variables", "workspace", "destroy", "terraform_version")
+	case hasDir:
+		test.Dir = hclfile.PathFrom(dir, test.Dir)
+		rejectEach(args, "dir", "workspace", "destroy", "terraform_version")
+	default:
+		test.decodeSketch(content.Blocks, args)
+	}
+	return test, args.Diags
+}
+
+func rejectEach(args *hclfile.Arguments, input string, names ...string) {
+	for _, name := range names {
+		if args.Attributes[name] != nil {
+			args.Reject(name, "has no effect beside %s", input)
+		}
+	}
+}
+
+func isObject(value cty.Value) bool {
+	return value.Type().IsObjectType() || value.Type().IsMapType()
+}

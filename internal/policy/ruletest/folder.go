@@ -1,0 +1,132 @@
+package ruletest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
+)
+
+// planner plans the folders of tests. It never applies, and initialises a data directory of its own. It is safe for concurrent use.
+type planner struct {
+	finder    cli.Finder
+	installer cli.Installer
+	loader    config.Loader
+	schemas   relay.Cache
+	// scratch holds the data directories and the plans.
+	scratch string
+	// folders maps a directory to a function that initialises it once.
+	folders sync.Map
+}
+
+// folder is an initialised one.
+type folder struct {
+	cli     cli.CLI
+	place   cli.Place
+	product config.Product
+}
+
+func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, rules.Facts, error) {
+	dir, err := filepath.Abs(t.Dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, t.Facts, fmt.Errorf("the folder cannot be read: %w", err)
+	}
+	initialise, _ := p.folders.LoadOrStore(dir, sync.OnceValues(func() (folder, error) { return p.initialise(ctx, dir) }))
+	f, err := initialise.(func() (folder, error))()
+	if err != nil {
+		return nil, t.Facts, err
+	}
+	files, err := os.MkdirTemp(p.scratch, "plan")
+	if err != nil {
+		return nil, t.Facts, err
+	}
+	planFile, variablesFile := filepath.Join(files, "tfplan"), filepath.Join(files, "test.tfvars.json")
+	variables, _, _ := encode(t.Variables)
+	content, err := json.Marshal(variables)
+	if err == nil {
+		err = os.WriteFile(variablesFile, content, 0o600)
+	}
+	if err != nil {
+		return nil, t.Facts, err
+	}
+
+	transcript, err := f.cli.Plan(ctx, f.place, planFile, cli.Flags{"-lock=false", "-var-file=" + variablesFile}, func(cli.Event) {})
+	if err != nil {
+		return nil, t.Facts, err
+	}
+	if !transcript.Succeeded() {
+		return nil, t.Facts, explainFailedPlan(f.cli, transcript)
+	}
+	shown, err := p.schemas.Show(ctx, relay.Request{CLI: f.cli, Place: f.place, PlanFile: planFile})
+	if err != nil {
+		return nil, t.Facts, err
+	}
+	planned, err := plan.ParseOne(shown.JSON)
+	if err != nil {
+		return nil, t.Facts, fmt.Errorf("the plan cannot be reviewed: %w", err)
+	}
+	facts := t.Facts
+	facts.Source = func() (*config.Tree, error) {
+		return config.ReadSaved(planFile, config.Root{Dir: dir, Product: f.product})
+	}
+	return planned, facts, planned.CheckSaved(planFile)
+}
+
+func (p *planner) initialise(ctx context.Context, dir string) (f folder, err error) {
+	dataDir, err := os.MkdirTemp(p.scratch, "data")
+	if err != nil {
+		return f, err
+	}
+	f.place = cli.Place{Dir: dir, Env: os.Environ()}.With("TF_DATA_DIR="+dataDir, "TF_WORKSPACE=default")
+	if f.cli, err = p.finder.For(ctx, f.place, p.loader.NeedsOpenTofu(dir) != ""); err != nil {
+		return f, err
+	}
+	if f.product = config.Terraform; f.cli.OpenTofu {
+		f.product = config.OpenTofu
+	}
+	module, err := p.loader.Module(dir, f.product)
+	switch {
+	case err != nil:
+		return f, err
+	case module.Backend != nil:
+		return f, errors.New("the folder has a backend, and a test touches no real state\nGive the test a folder of its own, which calls this one as a module")
+	case !module.NeedsInit():
+		return f, nil
+	}
+	out, err := p.installer.InitWith(ctx, f.cli, f.place, "init", "-input=false", "-no-color")
+	if err == nil && out.Exit.Code != 0 {
+		err = fmt.Errorf("%s init failed:\n%s", f.cli.Name(), strings.TrimSpace(out.Stderr))
+	}
+	return f, err
+}
+
+// explainFailedPlan leaves out the snippets, which show values. The details may quote what the environment holds.
+func explainFailedPlan(program cli.CLI, transcript *cli.Transcript) error {
+	text := program.Name() + " plan failed."
+	for _, diagnostic := range transcript.Diagnostics.Errors() {
+		text += "\n" + strings.TrimPrefix(diagnostic.Location()+": "+diagnostic.Summary+". "+diagnostic.Detail, ": ")
+	}
+	var given []cty.Value
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "TF_VAR_") {
+			given = append(given, cty.StringVal(value))
+		}
+	}
+	plan.NewSecrets(given...).Publish(&text)
+	return errors.New(text)
+}

@@ -1,0 +1,184 @@
+package roots
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+)
+
+// catalog is the one place that makes a root, so that a root is the same however it was reached.
+type catalog struct {
+	*project.Project
+	// all holds the roots that the run knows of, selected or not: those of every file that it has met, and the
+	// undeclared ones that it was given or has found.
+	all    []*Root
+	byName map[string]*Root
+	byDir  map[string][]*Root
+	byFile map[*project.File][]*Root
+
+	// baselines holds each that was read, by its path.
+	baselines map[string]*rules.Baseline
+
+	// workingDir is the current directory as the user reached it, perhaps through a link.
+	workingDir string
+	patterns   patternMatcher
+	loader     config.Loader
+	links      linkResolver
+
+	// discovered is the folder below which roots were chosen by discovery, or "".
+	discovered string
+	// unreadable holds the folders that may or may not be roots.
+	unreadable []unreadableFolder
+	// excluded holds the answers of [catalog.isExcluded].
+	excluded map[string]bool
+	// lacksOtherRoots is set if not every root outside the run could be found.
+	lacksOtherRoots bool
+}
+
+func openCatalog(dir string, sources project.Sources) (*catalog, error) {
+	p, err := project.Open(dir, sources)
+	if err != nil {
+		return nil, err
+	}
+	c := &catalog{
+		Project: p, byName: map[string]*Root{}, byDir: map[string][]*Root{}, byFile: map[*project.File][]*Root{},
+		patterns: newPatternMatcher(p), baselines: map[string]*rules.Baseline{},
+		excluded: map[string]bool{},
+	}
+	if c.workingDir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	return c, c.addFiles(p.Current)
+}
+
+// addFiles makes the roots that the files declare. A file comes after those above it.
+func (c *catalog) addFiles(files []*project.File) error {
+	for _, file := range files {
+		if _, done := c.byFile[file]; done {
+			continue
+		}
+		roots := make([]*Root, len(file.Roots))
+		for i, declaration := range file.Roots {
+			roots[i] = &Root{Name: declaration.Name, Settings: declaration.Settings, declaration: declaration}
+			if dir, err := c.Canonical(declaration.Dir); err == nil {
+				roots[i].Dir = dir
+			}
+			if err := c.add(roots[i]); err != nil {
+				return err
+			}
+		}
+		for _, root := range roots {
+			for _, upstream := range root.declaration.DependsOn {
+				root.upstream = append(root.upstream, c.byName[upstream.Name])
+			}
+		}
+		c.byFile[file] = roots
+	}
+	return nil
+}
+
+func (c *catalog) add(root *Root) error {
+	if other := c.byName[root.Name]; other != nil {
+		return c.nameConflict(other, root)
+	}
+	root.ID = idOf(root.Name)
+	root.Path = c.Show(root.Dir)
+	c.all = append(c.all, root)
+	c.byName[root.Name] = root
+	c.byDir[root.Dir] = append(c.byDir[root.Dir], root)
+	return nil
+}
+
+func (c *catalog) nameConflict(first, second *Root) error {
+	if !first.IsDeclared() {
+		first, second = second, first
+	}
+	if second.IsDeclared() {
+		return second.declaration.File.Error(project.DuplicateRoot(first.declaration, second.declaration))
+	}
+	return fmt.Errorf("%s names both the root that is declared at %s, in the folder %s, and the folder %s\n"+
+		"Rename the root block, or declare the folder under another name", first.Name, hclfile.Place(first.declaration.Source), first.Path, c.Show(second.Dir))
+}
+
+// visit makes the roots of the files that govern a folder.
+func (c *catalog) visit(dir string) error {
+	files, err := c.Governing(dir)
+	if err != nil {
+		return err
+	}
+	return c.addFiles(files)
+}
+
+// rootsIn returns the roots of a folder with configuration files: the declared ones, or else one without settings.
+func (c *catalog) rootsIn(dir string) ([]*Root, error) {
+	if err := c.visit(dir); err != nil {
+		return nil, err
+	}
+	if c.byDir[dir] == nil {
+		if err := c.addDeclarationsElsewhere(dir); err != nil {
+			return nil, err
+		}
+	}
+	if c.byDir[dir] == nil {
+		if err := c.add(&Root{Name: project.Relative(c.Base(), dir), Settings: project.Settings{Dir: dir}}); err != nil {
+			return nil, err
+		}
+	}
+	return c.byDir[dir], nil
+}
+
+// addDeclarationsElsewhere adds the files that declare a root in a folder which they do not govern.
+func (c *catalog) addDeclarationsElsewhere(dir string) error {
+	files, err := c.FilesDeclaring(dir)
+	for _, file := range files {
+		if c.WorkTree(file.Dir) == "" {
+			return c.Untrusted(filepath.Join(file.Dir, project.FileName))
+		}
+		if err := c.visit(file.Dir); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// govern finds the files that govern a root: those above its folder, above its declaration, and above each link
+// through which the folder was reached.
+func (c *catalog) govern(root *Root, spellings ...string) error {
+	dirs := []string{root.Dir}
+	if root.IsDeclared() {
+		dirs = append(dirs, root.declaration.File.Dir)
+		spellings = append(spellings, root.declaration.Dir)
+	}
+	for _, spelling := range spellings {
+		// The root's folder is canonical, and so is any path that it starts with.
+		if !project.Contains(spelling, root.Dir) {
+			dirs = append(dirs, c.foldersOfLinks(spelling, root.Dir)...)
+		}
+	}
+	files, err := c.Governing(dirs...)
+	if err != nil {
+		return err
+	}
+	root.addFiles(files)
+	return c.addFiles(files)
+}
+
+// foldersOfLinks returns the project's folders that hold a link along an absolute path to target.
+func (c *catalog) foldersOfLinks(path, target string) (dirs []string) {
+	for ; filepath.Dir(path) != path; path = filepath.Dir(path) {
+		if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+			continue
+		}
+		dir, err := c.Canonical(filepath.Dir(path))
+		if top := c.WorkTree(target); err == nil && (top != "" && project.Contains(top, dir) || project.Contains(c.Dir, dir)) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,156 @@
+package roots
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+// Record says where the rules of a plan run came from. It is stored with the plans.
+type Record struct {
+	project.Sources
+	// Files holds every file that was read. It is null only in the record of a run that read nothing but Paths.
+	Files []string `json:"files"`
+}
+
+// SavedRoot is a root as a plan run has stored it.
+type SavedRoot struct {
+	Name, Path string
+	Declared   bool
+	// After names other saved roots.
+	After []string
+}
+
+// RecallRequest asks for the roots of a plan run again, in this checkout or another.
+type RecallRequest struct {
+	// Dir stands for the current directory. It is empty but in tests.
+	Dir    string
+	Record Record
+	Roots  []SavedRoot
+	// MovedRules, unless nil, is where the files of the plan's --rules are now.
+	MovedRules []string
+	// These are those of an [Invocation], with the flags that terraform plan had.
+	Env    []string
+	Flags  cli.Flags
+	Finder *cli.Finder
+}
+
+// Recall returns one root for each saved one, in the saved order. One that is no longer declared has no Tree.
+// The digest and the mode of the selection are not set.
+func Recall(request RecallRequest) (*Selection, error) {
+	sources := request.Record.Sources
+	sources.Isolated = sources.Isolated || request.Record.Files == nil
+	if request.MovedRules != nil {
+		sources.Paths = request.MovedRules
+	} else if err := refuseMissingFiles(request.Dir, slices.Concat(sources.Paths, request.Record.Files)); err != nil {
+		return nil, err
+	}
+	c, err := openCatalog(request.Dir, sources)
+	if err != nil {
+		return nil, err
+	}
+
+	var roots []*Root
+	for _, saved := range request.Roots {
+		root, err := c.recall(saved, request)
+		if err != nil {
+			return nil, err
+		}
+		roots = append(roots, root)
+	}
+	known := slices.DeleteFunc(slices.Clone(roots), func(root *Root) bool { return root.IsDeclared() || root.Dir == "" })
+	if slices.ContainsFunc(roots, (*Root).IsDeclared) {
+		known = append(known, slices.DeleteFunc(slices.Clone(c.all), func(root *Root) bool { return !root.IsDeclared() })...)
+	}
+	invocation := Invocation{Env: request.Env, Flags: request.Flags, Finder: request.Finder}
+	c.prepare(known, invocation)
+	if err := cmp.Or(refuseUnusable(roots), refuseSharedState(roots, known)); err != nil {
+		return nil, err
+	}
+	inferOrder(slices.Concat(known, c.otherOwners(known, invocation)))
+	restoreOrder(roots, request.Roots)
+
+	selection := c.selectionOf(roots, sources)
+	selection.Known = max(len(known), len(roots))
+	return selection, nil
+}
+
+// otherOwners returns the other roots whose states these may read, so that a second plan hides what the first did.
+func (c *catalog) otherOwners(known []*Root, invocation Invocation) []*Root {
+	if !readsAnyState(known) {
+		return nil
+	}
+	c.addOwners(known, invocation)
+	taken := map[string]bool{}
+	for _, root := range known {
+		taken[root.Name] = true
+	}
+	others := slices.DeleteFunc(slices.Clone(c.all), func(root *Root) bool { return taken[root.Name] })
+	c.prepare(slices.DeleteFunc(slices.Clone(others), func(root *Root) bool { return root.Tree != nil }), invocation)
+	return others
+}
+
+// refuseMissingFiles keeps an apply from going without the preflights and the rules of its plan.
+func refuseMissingFiles(dir string, paths []string) error {
+	for _, path := range paths {
+		if _, err := os.Stat(hclfile.PathFrom(dir, path)); err != nil {
+			return fmt.Errorf("the plans were reviewed with %s, which is not here\nRun apply where plan ran, in the same checkout or another, or name the rules with --rules", path)
+		}
+	}
+	return nil
+}
+
+func (c *catalog) recall(saved SavedRoot, request RecallRequest) (*Root, error) {
+	root := &Root{Name: saved.Name, ID: idOf(saved.Name), Path: saved.Path, Place: cli.Place{Env: request.Env}, files: c.Current}
+	dir, err := c.Canonical(filepath.FromSlash(saved.Path))
+	switch {
+	case err != nil && !saved.Declared:
+		return nil, fmt.Errorf("cannot work on the root %q: there is no folder %s", saved.Name, saved.Path)
+	case !saved.Declared:
+		root.Dir = dir
+	case c.byName[saved.Name] == nil && err == nil:
+		if _, err := c.rootsIn(dir); err != nil {
+			return nil, err
+		}
+	}
+	if declared := c.byName[saved.Name]; saved.Declared && declared != nil && declared.IsDeclared() {
+		root = declared
+	} else if saved.Declared {
+		return root, nil
+	}
+	root.files = nil
+	if err := c.govern(root); err != nil {
+		return nil, err
+	}
+	return root, c.setPolicy(root)
+}
+
+func restoreOrder(roots []*Root, saved []SavedRoot) {
+	byName := map[string]*Root{}
+	for _, root := range roots {
+		byName[root.Name] = root
+	}
+	for i, root := range roots {
+		for _, name := range saved[i].After {
+			root.After = append(root.After, byName[name])
+		}
+	}
+}
+
+// portable returns paths that also hold in another checkout, if they lead below the current directory.
+func (c *catalog) portable(paths []string) []string {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		if full, err := c.Canonical(path); err == nil && filepath.IsAbs(path) && project.Contains(c.Dir, full) {
+			path = c.Show(full)
+		}
+		paths[i] = filepath.ToSlash(path)
+	}
+	return paths
+}

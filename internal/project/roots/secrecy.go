@@ -1,0 +1,98 @@
+package roots
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+)
+
+// Secrecy returns a judge of the outputs that the root reads from other states. It goes by the files of the states'
+// owners, so it says the same whichever roots are selected. It is not safe for concurrent use.
+func (r *Root) Secrecy() func(reader, output string) plan.Secrecy {
+	judged := secrecies{}
+	return func(reader, output string) plan.Secrecy {
+		return judged.ofReads(r, output, func(address string) bool {
+			return address == reader || strings.Contains(address, "[*]") && blockOf(address) == addrs.WithoutKeys(reader)
+		})
+	}
+}
+
+func blockOf(address string) string {
+	return addrs.WithoutKeys(strings.ReplaceAll(address, "[*]", ""))
+}
+
+type rootOutput struct {
+	root *Root
+	name string
+}
+
+// secrecies holds the outputs that have been judged.
+type secrecies map[rootOutput]plan.Secrecy
+
+// ofReads judges an output, or for "" all of them, in each state that the selected reads may mean.
+func (s secrecies) ofReads(reader *Root, output string, selects func(address string) bool) plan.Secrecy {
+	secrecy, found := plan.Public, false
+	for _, read := range reader.Reads {
+		if !selects(read.Address) {
+			continue
+		}
+		found = true
+		if read.owners == nil {
+			secrecy = max(secrecy, plan.Unknown)
+		}
+		for _, owner := range read.owners {
+			if output != "" {
+				secrecy = max(secrecy, s.ofOutput(owner, output))
+				continue
+			}
+			for name := range owner.Tree.Module.Outputs {
+				secrecy = max(secrecy, s.ofOutput(owner, name))
+			}
+		}
+	}
+	if !found {
+		return plan.Unknown
+	}
+	return secrecy
+}
+
+func (s secrecies) ofOutput(owner *Root, name string) plan.Secrecy {
+	key := rootOutput{owner, name}
+	if secrecy, isJudged := s[key]; isJudged {
+		return secrecy
+	}
+	// This is the answer while it is being judged, for roots that read one another.
+	s[key] = plan.Unknown
+	switch output := owner.Tree.Module.Outputs[name]; {
+	case output == nil:
+	case output.Sensitive:
+		s[key] = plan.Secret
+	case owner.Tree.Module.Problems == nil && !s.mayHoldUnmarkedSecret(owner, name):
+		s[key] = plan.Public
+	}
+	return s[key]
+}
+
+// mayHoldUnmarkedSecret looks for the two places in which Terraform drops a mark.
+func (s secrecies) mayHoldUnmarkedSecret(owner *Root, output string) bool {
+	for address, references := range owner.Tree.FeedersOf([]string{"output." + output}, true).Reads {
+		resource := owner.Tree.Resource(address)
+		for _, steps := range references {
+			steps = slices.Concat(steps, []string{"", ""})
+			reads := func(attribute string) bool { return steps[0] == attribute || steps[0] == "" }
+			switch {
+			case resource.Mode == addrs.Data && resource.Type == "terraform_remote_state" && reads("outputs"):
+				if s.ofReads(owner, steps[1], func(read string) bool { return blockOf(read) == address }) != plan.Public {
+					return true
+				}
+			case resource.Type == "terraform_data" && reads("output"):
+				if owner.Tree.FeedersOf([]string{address}, true).HasSensitiveVariable {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	hcl1 "github.com/hashicorp/hcl"
+)
+
+// cliConfig is what we need of the user's CLI configuration, which both products still read as HCL 1.
+type cliConfig struct {
+	PluginCacheDir       string           `hcl:"plugin_cache_dir"`
+	ProviderInstallation []map[string]any `hcl:"provider_installation"`
+}
+
+// readCLIConfig merges the files as Terraform does. One that is missing or broken is Terraform's to report.
+func (c CLI) readCLIConfig(place Place) cliConfig {
+	var merged cliConfig
+	for _, file := range c.cliConfigFiles(place) {
+		var config cliConfig
+		content, _ := os.ReadFile(file)
+		_ = hcl1.Unmarshal(content, &config)
+		merged.PluginCacheDir = cmp.Or(merged.PluginCacheDir, config.PluginCacheDir)
+		merged.ProviderInstallation = append(merged.ProviderInstallation, config.ProviderInstallation...)
+	}
+	return merged
+}
+
+// cliConfigFiles returns the main file, and then those of the configuration directory.
+func (c CLI) cliConfigFiles(place Place) []string {
+	if file := cmp.Or(place.Getenv("TF_CLI_CONFIG_FILE"), place.Getenv("TERRAFORM_CONFIG")); file != "" {
+		return []string{place.Path(file)}
+	}
+	home, xdg := place.Getenv("HOME"), place.Getenv("XDG_CONFIG_HOME")
+	tofurc, terraformrc, dir := ".tofurc", ".terraformrc", ".terraform.d"
+	if runtime.GOOS == "windows" {
+		home, xdg = place.Getenv("APPDATA"), ""
+		tofurc, terraformrc, dir = "tofu.rc", "terraform.rc", "terraform.d"
+	}
+	mainFiles, dirs := []string{filepath.Join(home, terraformrc)}, []string{filepath.Join(home, dir)}
+	if c.OpenTofu {
+		mainFiles = []string{filepath.Join(home, tofurc), mainFiles[0]}
+		if xdg != "" {
+			mainFiles = append(mainFiles, filepath.Join(xdg, "opentofu", "tofurc"))
+			dirs = append(dirs, filepath.Join(xdg, "opentofu"))
+		}
+	}
+
+	files, dir := []string{firstExisting(mainFiles)}, firstExisting(dirs)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); filepath.Ext(strings.TrimSuffix(name, ".json")) == ".tfrc" {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return files
+}
+
+func firstExisting(paths []string) string {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// HasDevOverrides reports whether the user runs providers from a build folder. An init would look for them in vain,
+// and the lock file does not describe them.
+func (c CLI) HasDevOverrides(place Place) bool {
+	return slices.ContainsFunc(c.readCLIConfig(place).ProviderInstallation, func(methods map[string]any) bool {
+		return methods["dev_overrides"] != nil
+	})
+}
+
+// pluginCache returns the user's own cache of providers, or "".
+func (c CLI) pluginCache(place Place) string {
+	dir := place.Getenv("TF_PLUGIN_CACHE_DIR")
+	if dir == "" {
+		dir = os.Expand(c.readCLIConfig(place).PluginCacheDir, place.Getenv)
+	}
+	if dir == "" {
+		return ""
+	}
+	return place.Path(dir)
+}

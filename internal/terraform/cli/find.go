@@ -1,0 +1,115 @@
+// Package terraform finds Terraform or OpenTofu, runs its commands, and reads what they print and leave on disk.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// CLI is a Terraform or OpenTofu program.
+type CLI struct {
+	// Path is absolute.
+	Path string
+	// OpenTofu is which of the two products it is.
+	OpenTofu bool
+	// KnownVersion is what [CLI.Version] said in the first root, if a [Finder] had to ask, and otherwise "".
+	KnownVersion string
+}
+
+// Finder chooses the program for each root. It is safe for concurrent use.
+type Finder struct {
+	// Named is the value of --terraform, or "".
+	Named string
+
+	identify   sync.Once
+	identified CLI
+	err        error
+}
+
+// For returns the program for the root at place, and an error if its files need OpenTofu and there is none.
+//
+// A program that the user named is asked once what it is, since its name may not tell. It is asked in the
+// first root, because a version manager may have no version for any other directory.
+func (f *Finder) For(ctx context.Context, place Place, needsOpenTofu bool) (CLI, error) {
+	if f.Named == "" && !needsOpenTofu {
+		return Find("")
+	}
+	if f.Named == "" {
+		if cli, err := Find("tofu"); err == nil {
+			return cli, nil
+		}
+	}
+
+	// Where there is no tofu, terraform may be a script that runs it.
+	f.identify.Do(func() { f.identified, f.err = findAndIdentify(ctx, place, cmp.Or(f.Named, "terraform")) })
+	switch {
+	case f.Named == "" && !f.identified.OpenTofu:
+		return CLI{}, errors.New("it needs OpenTofu, and tofu is not on PATH\nInstall OpenTofu, or name it with --terraform PATH")
+	case f.err == nil && needsOpenTofu && !f.identified.OpenTofu:
+		return CLI{}, fmt.Errorf("it needs OpenTofu, and --terraform %s is Terraform\nName OpenTofu instead, or leave the flag out", f.Named)
+	}
+	return f.identified, f.err
+}
+
+func findAndIdentify(ctx context.Context, place Place, name string) (CLI, error) {
+	cli, err := Find(name)
+	if err != nil {
+		return CLI{}, err
+	}
+	cli.KnownVersion, err = cli.Version(ctx, place)
+	cli.OpenTofu = strings.HasPrefix(cli.KnownVersion, "OpenTofu")
+	return cli, err
+}
+
+// Find returns the program at explicitPath or, if that is empty, the terraform or tofu on PATH.
+// It starts nothing, and takes the product from the file's name.
+//
+// The setup actions for GitHub install a wrapper that turns exit code 2 into 0, and keep the real
+// program beside it with "-bin" added to its name. Find returns the real one.
+func Find(explicitPath string) (CLI, error) {
+	if explicitPath != "" {
+		path, err := lookPastWrapper(explicitPath)
+		if err != nil {
+			return CLI{}, fmt.Errorf("--terraform %s names no program that can be run: %w", explicitPath, errors.Unwrap(err))
+		}
+		return cliAt(path), nil
+	}
+	for _, name := range []string{"terraform", "tofu"} {
+		if path, err := lookPastWrapper(name); err == nil {
+			return cliAt(path), nil
+		}
+	}
+	return CLI{}, errors.New("neither terraform nor tofu is on PATH\nInstall one, or name it with --terraform PATH")
+}
+
+// cliAt follows links, because some teams move to OpenTofu by linking terraform to it.
+func cliAt(path string) CLI {
+	target, _ := filepath.EvalSymlinks(path)
+	return CLI{Path: path, OpenTofu: CLI{Path: path}.Name() == "tofu" || CLI{Path: target}.Name() == "tofu"}
+}
+
+func lookPastWrapper(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err == nil {
+		name = path
+	}
+	// On Windows the wrapper has no extension, so only the real program is found.
+	if unwrapped, unwrappedErr := exec.LookPath(strings.TrimSuffix(name, ".exe") + "-bin"); unwrappedErr == nil {
+		path, err = unwrapped, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// Name is what users type to run the program.
+func (c CLI) Name() string {
+	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(c.Path), ".exe"), "-bin")
+}

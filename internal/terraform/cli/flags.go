@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+)
+
+// Flags are the user's flags for a command, each in one word with one dash, such as "-var=a=b".
+// Their values may be secrets.
+type Flags []string
+
+// ParseFlags reads what follows "--". It refuses whatever would take the saved plan, the state
+// or the output out of our hands. Its errors quote no value.
+func ParseFlags(args []string) (Flags, error) {
+	var flags Flags
+	for len(args) > 0 {
+		if !isFlag(args[0]) {
+			return nil, errors.New(`only Terraform's flags may follow "--": name the roots before it, and write each flag as --NAME=VALUE`)
+		}
+		flag, rest, err := cutFlag(args)
+		if err != nil {
+			return nil, err
+		}
+		args = rest
+		flags = append(flags, flag)
+	}
+	return flags, nil
+}
+
+// EnvFlags returns the flags that Terraform takes from its environment for the command, in the order in which it
+// reads them. It refuses what [ParseFlags] refuses, and leaves a word that is no flag for Terraform to refuse.
+func EnvFlags(place Place, command string) (Flags, error) {
+	var flags Flags
+	// Terraform puts each variable's words in front of those it has, so the general variable has the last word.
+	for _, variable := range []string{"TF_CLI_ARGS_" + command, "TF_CLI_ARGS"} {
+		words, err := new(shellwords.Parser).Parse(place.Getenv(variable))
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be split into words\nClose each quote in it, and quote each parenthesis", variable)
+		}
+		for len(words) > 0 {
+			if !isFlag(words[0]) {
+				words = words[1:]
+				continue
+			}
+			var flag string
+			if flag, words, err = cutFlag(words); err != nil {
+				return nil, fmt.Errorf("in %s, %w", variable, err)
+			}
+			flags = append(flags, flag)
+		}
+	}
+	return flags, nil
+}
+
+func isFlag(word string) bool {
+	return strings.HasPrefix(word, "-") && strings.Trim(word, "-") != ""
+}
+
+// cutFlag returns the flag with which words start, as one word, and the words after it.
+func cutFlag(words []string) (flag string, rest []string, _ error) {
+	flag, rest = "-"+strings.TrimLeft(words[0], "-"), words[1:]
+	if takesValue(flag) {
+		if len(rest) == 0 {
+			return "", nil, fmt.Errorf("%s needs a value", flag)
+		}
+		flag, rest = flag+"="+rest[0], rest[1:]
+	}
+	return flag, rest, refuseReserved(flag)
+}
+
+func takesValue(flag string) bool {
+	return slices.Contains([]string{
+		"-var", "-var-file", "-target", "-target-file", "-exclude", "-exclude-file", "-replace", "-invoke", "-parallelism",
+		"-lock-timeout", "-generate-config-out", "-deprecation", "-backup",
+		"-backend-config", "-plugin-dir", "-lockfile", "-from-module", "-test-directory",
+	}, flag)
+}
+
+func refuseReserved(flag string) error {
+	var reason string
+	name, value, _ := strings.Cut(flag, "=")
+	switch name {
+	case "-out":
+		reason = `tfassert saves the plans itself, in the folder that --out names before "--"`
+	case "-json", "-json-into":
+		reason = `tfassert reads Terraform's output itself. For JSON, give --format json before "--"`
+	case "-chdir":
+		reason = `name the root before "--"`
+	case "-state", "-state-out":
+		reason = "a saved plan does not remember it. Set the path in a local backend"
+	case "-help", "-h", "-version", "-v":
+		reason = "Terraform would do nothing else"
+	case "-show-sensitive":
+		if isTrue(value) {
+			reason = "the secrets would be published in logs and reports. Run tofu show -show-sensitive on the saved plan yourself"
+		}
+	case "-force-copy", "-migrate-state":
+		if isTrue(value) {
+			reason = "init could copy one state over another that nobody has reviewed. Move a state with terraform init yourself, and then unset the flag"
+		}
+	case "-detailed-exitcode", "-no-color":
+		if !isTrue(value) {
+			reason = "tfassert needs it on"
+		}
+	}
+	if reason != "" {
+		return fmt.Errorf("%s cannot be passed to Terraform: %s", name, reason)
+	}
+	return nil
+}
+
+func isTrue(value string) bool {
+	on, _ := strconv.ParseBool(value)
+	return on || value == ""
+}
+
+// Values returns the value of each flag of that name, in order.
+func (f Flags) Values(name string) []string {
+	var values []string
+	for _, flag := range f {
+		if flagName, value, _ := strings.Cut(flag, "="); flagName == name {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// IsOn reports whether the last flag of that name turns it on.
+func (f Flags) IsOn(name string) bool {
+	values := f.Values(name)
+	return len(values) > 0 && isTrue(values[len(values)-1])
+}
+
+// Variables returns the flags that set variables.
+func (f Flags) Variables() Flags {
+	return slices.DeleteFunc(slices.Clone(f), func(flag string) bool {
+		return !strings.HasPrefix(flag, "-var=") && !strings.HasPrefix(flag, "-var-file=")
+	})
+}
+
+// AsEnvironment returns the -var flags as environment variables.
+func (f Flags) AsEnvironment() []string {
+	entries := f.Values("-var")
+	for i, assignment := range entries {
+		entries[i] = "TF_VAR_" + assignment
+	}
+	return entries
+}
+
+// WithoutVariables returns the flags less those that give a value to one of the named variables.
+func (f Flags) WithoutVariables(names []string) Flags {
+	return slices.DeleteFunc(slices.Clone(f), func(flag string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(flag, "-var="+name+"=") })
+	})
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/mod/sumdb/dirhash"
+)
+
+// Installer runs init in many roots, which share one cache of providers. It is safe for concurrent use.
+//
+// Terraform's cache has two races: two inits may unpack one package at once, and an init that cannot verify
+// a cached package unpacks it again, under the processes that run it. So an init that may add to the cache
+// runs alone, and is told never to replace what is there. The others only read it, and run side by side.
+type Installer struct {
+	// Cache is the absolute path of the cache, unless the user has one. It is made when it is first needed.
+	Cache string
+
+	writing sync.Mutex
+	// providerless holds the directories in which an init found nothing to install.
+	providerless sync.Map
+	// checksums maps a cached package to a function that returns its h1 checksum.
+	checksums sync.Map
+}
+
+// DefaultCache returns the [Installer.Cache] for a run with that environment, in the current directory.
+// A data directory outside the checkout holds it too, since the checkout may be read-only.
+func DefaultCache(env []string) (string, error) {
+	dataDir := Place{Env: env}.DataDir()
+	if !filepath.IsAbs(dataDir) {
+		dataDir = ".terraform"
+	}
+	return filepath.Abs(filepath.Join(dataDir, "tfassert", "providers"))
+}
+
+// InitWith runs the program's init with the given arguments, and returns the last attempt. The place's directory must be absolute.
+func (i *Installer) InitWith(ctx context.Context, cli CLI, place Place, args ...string) (Output, error) {
+	cache, usable := i.prepareCache(cli, place)
+	if !usable {
+		return cli.Capture(ctx, place, args...)
+	}
+	out, err := i.initFromCache(ctx, cli, place, cache, args)
+	if err != nil || !out.Failed() || i.lockFileVouchesFor(cache, place) {
+		return out, err
+	}
+	// Only a download can be verified against a lock file that was made on another platform.
+	private := place.DataPath("tfassert-providers")
+	if err := os.MkdirAll(private, 0o750); err != nil {
+		return out, err
+	}
+	return cli.Capture(ctx, place.With("TF_PLUGIN_CACHE_DIR="+private), args...)
+}
+
+// prepareCache returns the user's cache or ours. Where neither can be made, each root installs its own providers.
+func (i *Installer) prepareCache(cli CLI, place Place) (cache string, usable bool) {
+	if cache := cli.pluginCache(place); cache != "" {
+		return cache, os.MkdirAll(cache, 0o750) == nil
+	}
+	return i.Cache, os.MkdirAll(i.Cache, 0o750) == nil && os.WriteFile(filepath.Join(i.Cache, ".gitignore"), []byte("*\n"), 0o600) == nil
+}
+
+func (i *Installer) initFromCache(ctx context.Context, cli CLI, place Place, cache string, args []string) (Output, error) {
+	place = place.With("TF_PLUGIN_CACHE_DIR="+cache).WithDefault("TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE", "true")
+	unlock := i.lock(ctx, cache)
+	if i.hasAllProviders(place, cache) {
+		unlock()
+		out, err := cli.Capture(ctx, place, append(slices.Clip(args), "-plugin-dir="+cache)...)
+		// For a provider that the lock file lacks, Terraform lists the folders that it searched.
+		if err != nil || !out.Failed() || !strings.Contains(out.Stdout+out.Stderr, cache) {
+			return out, err
+		}
+		unlock = i.lock(ctx, cache)
+	}
+	defer unlock()
+	out, err := cli.Capture(ctx, place, args...)
+	if _, statErr := os.Stat(place.Path(LockFile)); err == nil && !out.Failed() && statErr != nil {
+		i.providerless.Store(place.Dir, true)
+	}
+	return out, err
+}
+
+// lock keeps out the other inits of this process, and of any other tfassert.
+func (i *Installer) lock(ctx context.Context, cache string) (unlock func()) {
+	i.writing.Lock()
+	file := flock.New(filepath.Join(cache, ".tfassert.lock"))
+	// A cache that cannot be locked is read-only, or on a file system without locks, and still usable.
+	_, _ = file.TryLockContext(ctx, 50*time.Millisecond)
+	return func() {
+		_ = file.Close()
+		i.writing.Unlock()
+	}
+}
+
+// hasAllProviders reports whether the cache alone should satisfy an init.
+func (i *Installer) hasAllProviders(place Place, cache string) bool {
+	if flags, _ := EnvFlags(place, "init"); flags.IsOn("-upgrade") || flags.Values("-plugin-dir") != nil {
+		return false
+	}
+	providers, err := LockedProviders(place)
+	if errors.Is(err, fs.ErrNotExist) {
+		_, providerless := i.providerless.Load(place.Dir)
+		return providerless
+	}
+	return err == nil && !slices.ContainsFunc(providers, func(provider LockedProvider) bool {
+		_, err := os.Stat(provider.PackageDir(cache))
+		return err != nil
+	})
+}
+
+// lockFileVouchesFor reports whether the root's lock file has the checksum of each of its providers that is cached.
+// That reads whole packages, so it is asked only after a failure.
+func (i *Installer) lockFileVouchesFor(cache string, place Place) bool {
+	providers, _ := LockedProviders(place)
+	return !slices.ContainsFunc(providers, func(provider LockedProvider) bool {
+		dir, err := filepath.EvalSymlinks(provider.PackageDir(cache))
+		return err == nil && len(provider.Hashes) > 0 && !slices.Contains(provider.Hashes, i.checksum(dir))
+	})
+}
+
+func (i *Installer) checksum(packageDir string) string {
+	compute, _ := i.checksums.LoadOrStore(packageDir, sync.OnceValue(func() string {
+		checksum, _ := dirhash.HashDir(packageDir, "", dirhash.Hash1)
+		return checksum
+	}))
+	return compute.(func() string)()
+}

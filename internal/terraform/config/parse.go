@@ -1,0 +1,135 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+)
+
+// Limits of one file.
+const (
+	maxFileBytes = 64 << 20
+	maxNesting   = 1000
+	maxOperators = 20_000 // in one top-level block
+)
+
+var errTooLarge = errors.New("is larger than 64 MiB, which is the limit for one file")
+
+// Position is a line of a file. The line is 0 where the whole file or folder is meant.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+func positionOf(where hcl.Range) Position {
+	return Position{File: where.Filename, Line: where.Start.Line}
+}
+
+// Problem is something that could not be read or understood. It never quotes a value.
+type Problem struct {
+	Position
+	Summary string
+}
+
+func (p Problem) Error() string {
+	return p.String() + ": " + p.Summary
+}
+
+func unreadable(path string) Problem {
+	return Problem{Position: Position{File: path}, Summary: "Cannot be read"}
+}
+
+// firstProblem keeps one error, since the later ones of a file mostly follow from it.
+func firstProblem(path string, diags hcl.Diagnostics) []Problem {
+	for _, diag := range diags {
+		if diag.Severity != hcl.DiagError {
+			continue
+		}
+		problem := Problem{Position: Position{File: path}, Summary: diag.Summary}
+		if diag.Subject != nil {
+			problem.Line = diag.Subject.Start.Line
+		}
+		return []Problem{problem}
+	}
+	return nil
+}
+
+// parseConfig returns as much of a configuration file as it can, in native syntax whichever it is written in.
+func parseConfig(path string, content []byte) (*hclsyntax.Body, []Problem) {
+	if !strings.HasSuffix(path, ".json") {
+		body, diags := parseNative(path, content)
+		return body, firstProblem(path, diags)
+	}
+	body, diags := parseJSON(path, content)
+	translator := jsonTranslator{diags: diags}
+	native := translator.body(body, "")
+	return native, firstProblem(path, translator.diags)
+}
+
+func parseNative(path string, content []byte) (*hclsyntax.Body, hcl.Diagnostics) {
+	if diags := checkComplexity(content, path, hclsyntax.LexConfig); diags != nil {
+		return &hclsyntax.Body{}, diags
+	}
+	parsed, diags := hclsyntax.ParseConfig(content, path, hcl.InitialPos)
+	return parsed.Body.(*hclsyntax.Body), diags
+}
+
+func parseJSON(path string, content []byte) (hcl.Body, hcl.Diagnostics) {
+	// The standard library limits nesting, and hcl does not.
+	if !json.Valid(content) {
+		return hcl.EmptyBody(), hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Invalid JSON"}}
+	}
+	parsed, diags := hcljson.Parse(content, path)
+	return parsed.Body, diags
+}
+
+func parseTemplate(content []byte, path string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := checkComplexity(content, path, hclsyntax.LexTemplate); diags != nil {
+		return nil, diags
+	}
+	return hclsyntax.ParseTemplate(content, path, start)
+}
+
+func parseExpression(content []byte, path string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := checkComplexity(content, path, hclsyntax.LexExpression); diags != nil {
+		return nil, diags
+	}
+	return hclsyntax.ParseExpression(content, path, start)
+}
+
+type lexer func(content []byte, path string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
+
+func checkComplexity(content []byte, path string, lex lexer) hcl.Diagnostics {
+	// Lexing is half the cost of parsing, and most files hold too few of these characters to reach a limit.
+	if countAny(content, "{[(") <= maxNesting && countAny(content, "+-*/%!?<>=&|[") <= maxOperators {
+		return nil
+	}
+	tokens, _ := lex(content, path, hcl.InitialPos)
+	if where := hclfile.TooComplex(tokens, maxNesting, maxOperators); where != nil {
+		summary := fmt.Sprintf("Too complex: brackets may nest %d deep, and a block may hold %d operators", maxNesting, maxOperators)
+		return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Subject: where}}
+	}
+	return nil
+}
+
+func countAny(content []byte, characters string) (count int) {
+	for i := range len(characters) {
+		count += bytes.Count(content, []byte{characters[i]})
+	}
+	return count
+}
