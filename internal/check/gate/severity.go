@@ -29,6 +29,16 @@ func (s Severity) IsValid() bool {
 	return slices.Contains(Severities(), s)
 }
 
+// WorseThan reports whether s is strictly worse than other. Any valid severity is worse than an invalid one,
+// so the zero value can start a search for the worst.
+func (s Severity) WorseThan(other Severity) bool {
+	return s.rank() > other.rank()
+}
+
+func (s Severity) rank() int {
+	return slices.Index([]Severity{None, Warning, Error}, s)
+}
+
 // MaxSeverityVariable names the environment variable that can lower errors to warnings.
 const MaxSeverityVariable = "TF_ASSERT_MAX_SEVERITY"
 
