@@ -10,8 +10,8 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
 // Keep saves what another job needs to carry on from this root's plan, and returns where that plan was made.
@@ -26,7 +26,7 @@ func (w *Workdir) Keep() (store.Binding, error) {
 	binding.Commit, binding.Tree = head.ID, head.Tree
 
 	// Without its lock file, a fresh checkout may install other versions than those that made the plan.
-	locks, err := os.ReadFile(w.Place.Path(cli.LockFile))
+	locks, err := os.ReadFile(w.Place.Path(lockfile.Name))
 	if errors.Is(err, os.ErrNotExist) {
 		return binding, nil
 	}
@@ -110,7 +110,7 @@ func (w *Workdir) requireVersion(ctx context.Context, planned string) (err error
 func (w *Workdir) restoreLockFile() error {
 	w.run.lockFiles.Lock()
 	defer w.run.lockFiles.Unlock()
-	file := w.Place.Path(cli.LockFile)
+	file := w.Place.Path(lockfile.Name)
 	locks, err := w.slot.Locks()
 	if errors.Is(err, os.ErrNotExist) || exists(file) {
 		return nil

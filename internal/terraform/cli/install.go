@@ -13,6 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"golang.org/x/mod/sumdb/dirhash"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
 // Installer runs init in many roots, which share one cache of providers. It is safe for concurrent use.
@@ -81,7 +83,7 @@ func (i *Installer) initFromCache(ctx context.Context, cli CLI, place Place, cac
 	}
 	defer unlock()
 	out, err := cli.Capture(ctx, place, args...)
-	if _, statErr := os.Stat(place.Path(LockFile)); err == nil && !out.Failed() && statErr != nil {
+	if _, statErr := os.Stat(place.Path(lockfile.Name)); err == nil && !out.Failed() && statErr != nil {
 		i.providerless.Store(place.Dir, true)
 	}
 	return out, err
@@ -104,12 +106,12 @@ func (i *Installer) hasAllProviders(place Place, cache string) bool {
 	if flags, _ := EnvFlags(place, "init"); flags.IsOn("-upgrade") || flags.Values("-plugin-dir") != nil {
 		return false
 	}
-	providers, err := LockedProviders(place)
+	providers, err := lockfile.Read(place.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		_, providerless := i.providerless.Load(place.Dir)
 		return providerless
 	}
-	return err == nil && !slices.ContainsFunc(providers, func(provider LockedProvider) bool {
+	return err == nil && !slices.ContainsFunc(providers, func(provider lockfile.Provider) bool {
 		_, err := os.Stat(provider.PackageDir(cache))
 		return err != nil
 	})
@@ -118,8 +120,8 @@ func (i *Installer) hasAllProviders(place Place, cache string) bool {
 // lockFileVouchesFor reports whether the root's lock file has the checksum of each of its providers that is cached.
 // That reads whole packages, so it is asked only after a failure.
 func (i *Installer) lockFileVouchesFor(cache string, place Place) bool {
-	providers, _ := LockedProviders(place)
-	return !slices.ContainsFunc(providers, func(provider LockedProvider) bool {
+	providers, _ := lockfile.Read(place.Dir)
+	return !slices.ContainsFunc(providers, func(provider lockfile.Provider) bool {
 		dir, err := filepath.EvalSymlinks(provider.PackageDir(cache))
 		return err == nil && len(provider.Hashes) > 0 && !slices.Contains(provider.Hashes, i.checksum(dir))
 	})

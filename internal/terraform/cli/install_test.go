@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
@@ -30,7 +31,7 @@ func TestAccInstallerNeedsNoCacheOfItsOwn(t *testing.T) {
 	if !installer.lockFileVouchesFor(usersCache, place) {
 		t.Error("our checksum of a package is not Terraform's")
 	}
-	m.Write(LockFile, strings.ReplaceAll(m.Read(LockFile), "h1:", "zh:"))
+	m.Write(lockfile.Name, strings.ReplaceAll(m.Read(lockfile.Name), "h1:", "zh:"))
 	if installer.lockFileVouchesFor(usersCache, place) {
 		t.Error("a lock file without the package's checksum vouches for it")
 	}
