@@ -87,30 +87,43 @@ func TestReadJSONRefuses(t *testing.T) {
 	}
 }
 
-// The shards in testdata/released are as the first release wrote them.
+// Each folder of testdata/released has two shards, as the first and the second release wrote them.
 func TestReleasedResultsOpenAndMerge(t *testing.T) {
 	t.Parallel()
-	var parts []*result.Result
-	for _, name := range []string{"shard1.json", "shard2.json"} {
-		content := readFile(t, filepath.Join("testdata", "released", name))
-		part, err := ReadJSON(strings.NewReader(content))
+	for release, want := range map[string][]string{
+		"first": {"4 roots: 1 blocked (data), 1 skipped, 1 changed, 1 unchanged.", "keep_data", "did not record which rules files"},
+		"second": {
+			"5 roots: 1 failed (broken), 1 blocked (data), 1 skipped, 2 changed.", "1 failed, 1 unknown, 1 waived, 2 known.",
+			"Agreed with finance.", "terraform_data.gone", "Reference to undeclared input variable",
+		},
+	} {
+		dir := filepath.Join("testdata", "released", release)
+		merged, err := result.Merge([]*result.Result{
+			readReleased(t, filepath.Join(dir, "shard1.json")), readReleased(t, filepath.Join(dir, "shard2.json")),
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
-		var before, after any
-		if err := errors.Join(json.Unmarshal([]byte(content), &before), json.Unmarshal([]byte(render(t, JSON, part)), &after)); err != nil {
-			t.Fatal(err)
+		for _, format := range []Format{Text, Markdown} {
+			wantAll(t, render(t, format, merged), append(want, "The run failed.")...)
 		}
-		wantKept(t, name, before, after)
-		parts = append(parts, part)
 	}
-	merged, err := result.Merge(parts)
+}
+
+// readReleased also checks that the result loses nothing when it is written again.
+func readReleased(t *testing.T, file string) *result.Result {
+	t.Helper()
+	content := readFile(t, file)
+	res, err := ReadJSON(strings.NewReader(content))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, format := range []Format{Text, Markdown} {
-		wantAll(t, render(t, format, merged), "4 roots: 1 blocked (data), 1 skipped, 1 changed, 1 unchanged.", "keep_data", "did not record which rules files", "The run failed.")
+	var before, after any
+	if err := errors.Join(json.Unmarshal([]byte(content), &before), json.Unmarshal([]byte(render(t, JSON, res)), &after)); err != nil {
+		t.Fatal(err)
 	}
+	wantKept(t, file, before, after)
+	return res
 }
 
 // wantKept wants every value of a JSON document at the same place in another.
