@@ -13,7 +13,9 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/ci"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -97,10 +99,11 @@ func printError(stderr io.Writer, err error) {
 // Files for the CI system go in dir, if that is not empty.
 func finish(cmd *cobra.Command, format report.Format, dir string, r *result.Result) error {
 	stdout := cmd.OutOrStdout()
-	err := errors.Join(
-		report.DetectCI(os.Getenv).Publish(cmd.ErrOrStderr(), dir, r),
-		report.Write(stdout, format, r, report.Options{Color: report.UseColor(stdout, os.Getenv)}),
-	)
+	var err error
+	if system := ci.Detect(os.Getenv); system != nil {
+		err = system.Publish(cmd.ErrOrStderr(), dir, r)
+	}
+	err = errors.Join(err, report.Write(stdout, format, r, report.Options{Colors: terminal.PaletteFor(stdout, os.Getenv)}))
 	if r.Passed() {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/progress"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
@@ -19,7 +19,7 @@ type run struct {
 	// planFlags go to each plan, also in a run that only applies.
 	planFlags cli.Flags
 	jobs      []*job
-	progress  *report.Progress
+	progress  *progress.Progress
 
 	preflights []result.Finding
 	// review holds what is found of the whole run, and of no one root.
@@ -45,7 +45,7 @@ func newRun(opts Options, selection *roots.Selection, planFlags cli.Flags) *run 
 
 // execute runs the preflights of the given phases, and then work for each job.
 func (r *run) execute(work func(*job, context.Context) error, phases ...string) {
-	r.progress = report.NewProgress(r.Log, cli.Place{Env: r.Env}.Getenv, len(r.jobs))
+	r.progress = progress.New(r.Log, cli.Place{Env: r.Env}.Getenv, len(r.jobs))
 	defer r.progress.Close()
 	ctx, stopWatching := r.watchInterrupts()
 	defer stopWatching()
@@ -54,7 +54,7 @@ func (r *run) execute(work func(*job, context.Context) error, phases ...string) 
 		r.runPreflights(ctx, phases)
 	}
 	schedule(r.jobs, r.Jobs, func(j *job) {
-		j.watch = &stopwatch{RootProgress: r.progress.Start(j.root.Name), seconds: &j.outcome.Seconds}
+		j.watch = &stopwatch{Root: r.progress.Start(j.root.Name), seconds: &j.outcome.Seconds}
 		j.perform(ctx, work)
 		j.watch.stop()
 		r.progress.Finish(j.outcome)

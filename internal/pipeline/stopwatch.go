@@ -3,13 +3,13 @@ package pipeline
 import (
 	"time"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/progress"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // stopwatch shows a root's progress, and adds up the time that it spends in each phase.
 type stopwatch struct {
-	*report.RootProgress
+	*progress.Root
 	seconds *result.Seconds
 	// running points at the phase that began at since.
 	running *float64
@@ -21,7 +21,7 @@ func (s *stopwatch) Phase(name string) {
 	s.stop()
 	s.running = map[string]*float64{"init": &s.seconds.Init, "plan": &s.seconds.Plan, "review": &s.seconds.Review, "apply": &s.seconds.Apply}[name]
 	s.since = time.Now()
-	s.RootProgress.Phase(name)
+	s.Root.Phase(name)
 }
 
 func (s *stopwatch) stop() {

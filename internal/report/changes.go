@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -112,7 +113,7 @@ func deletionTable(r *result.Result) *table {
 	slices.SortStableFunc(deletions.list, func(a, b *group[deletion]) int { return cmp.Compare(a.first.label, b.first.label) })
 	t := &table{title: "Deletions and replacements", noun: "deletion", columns: []string{"Action", planColumn(r), "Address"}, labelled: true}
 	for _, d := range deletions.list {
-		t.add(cell{text: d.first.label, color: red}, planCell(r, d.names), cell{text: d.first.address})
+		t.add(cell{text: d.first.label, color: terminal.Red}, planCell(r, d.names), cell{text: d.first.address})
 	}
 	return t
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -86,7 +87,7 @@ func driftTable(r *result.Result) *table {
 	drifts := slices.Concat(actedOn.list, accepted.list)
 	t := &table{title: "Drift", noun: "drifted resource", columns: []string{"Kind", planColumn(r), "Resource"}, labelled: true}
 	for _, d := range drifts[:min(len(drifts), maxListed)] {
-		t.add(cell{text: "DRIFT", color: yellow}, planCell(r, d.names), cell{text: d.first.sentence()})
+		t.add(cell{text: "DRIFT", color: terminal.Yellow}, planCell(r, d.names), cell{text: d.first.sentence()})
 	}
 	if rest := len(drifts) - maxListed; rest > 0 {
 		t.notes = append(t.notes, "The JSON report names "+count(rest, "more drifted resource")+".")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -37,7 +38,7 @@ func gradeOf(f *result.Finding) grade {
 
 func (g grade) label() cell {
 	return [...]cell{
-		{text: "FAIL", color: red}, {text: "UNKNOWN", color: red}, {text: "WARNING", color: yellow}, {text: "WAIVED", color: faint},
+		{text: "FAIL", color: terminal.Red}, {text: "UNKNOWN", color: terminal.Red}, {text: "WARNING", color: terminal.Yellow}, {text: "WAIVED", color: terminal.Faint},
 	}[g]
 }
 
@@ -63,16 +64,16 @@ func worstFirst(r *result.Result) []*result.Finding {
 	return findings
 }
 
-// foldedFindings makes one of a finding that many roots share, as they do when they share a module.
-func foldedFindings(r *result.Result) []*group[*result.Finding] {
-	type sameness struct {
-		grade            grade
-		rule, text       string
-		place, rulePlace position
+// groupFindings puts together the findings that are the same in several roots, as when these share a module.
+func groupFindings(r *result.Result) []*group[*result.Finding] {
+	type key struct {
+		grade              grade
+		rule, text         string
+		resourceAt, ruleAt position
 	}
-	var findings groups[sameness, *result.Finding]
+	var findings groups[key, *result.Finding]
 	for _, f := range worstFirst(r) {
-		findings.add(sameness{gradeOf(f), f.Rule, explanation(f), resourcePosition(f), rulePosition(f)}, f, source(r, f))
+		findings.add(key{gradeOf(f), f.Rule, explanation(f), resourcePosition(f), rulePosition(f)}, f, rootOrPlan(r, f))
 	}
 	return findings.list
 }
@@ -84,15 +85,15 @@ func findingTable(r *result.Result) *table {
 		columns: []string{"Result", planColumn(r), "Rule", "Message", "Resource at", "Rule at"},
 	}
 	described := map[string]bool{}
-	for _, folded := range foldedFindings(r) {
-		f := folded.first
+	for _, same := range groupFindings(r) {
+		f := same.first
 		text := explanation(f)
 		if !described[f.Rule] {
 			described[f.Rule] = true
 			text = fullExplanation(f)
 		}
-		t.add(gradeOf(f).label(), nameCell(slices.Compact(folded.names)), cell{text: f.Rule}, cell{text: text},
-			cell{text: resourcePosition(f).String(), color: faint}, cell{text: rulePosition(f).String(), color: faint})
+		t.add(gradeOf(f).label(), nameCell(slices.Compact(same.names)), cell{text: f.Rule}, cell{text: text},
+			cell{text: resourcePosition(f).String(), color: terminal.Faint}, cell{text: rulePosition(f).String(), color: terminal.Faint})
 	}
 	return t
 }
@@ -117,8 +118,8 @@ func baselineNotes(r *result.Result) []string {
 	return notes
 }
 
-// source names the root or plan of a finding, unless there is only one plan.
-func source(r *result.Result, f *result.Finding) string {
+// rootOrPlan names the root or plan of a finding, unless there is only one plan.
+func rootOrPlan(r *result.Result, f *result.Finding) string {
 	if len(r.Plans) == 1 {
 		return f.Root
 	}

@@ -4,53 +4,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"unicode"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
-var (
-	lineEnd        = regexp.MustCompile("\r\n|\r|\n")
-	loggingCommand = regexp.MustCompile(`^ *::|##\[|(?i:##vso\[)`)
-)
-
-// commandsIn returns the lines that an agent could take for a command, if it ignored all but printable ASCII.
-func commandsIn(log string) []string {
-	var commands []string
-	for _, line := range lineEnd.Split(log, -1) {
-		visible := strings.Map(func(r rune) rune {
-			if r < ' ' || r > '~' {
-				return -1
-			}
-			return r
-		}, line)
-		if loggingCommand.MatchString(visible) {
-			commands = append(commands, line)
-		}
-	}
-	return commands
-}
-
-func wantHarmless(t *testing.T, log string) {
-	t.Helper()
-	if commands := commandsIn(log); commands != nil {
-		t.Fatalf("logging commands %q in %q", commands, log)
-	}
-	if strings.ContainsFunc(log, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
-		t.Fatalf("a control character in %q", log)
-	}
-}
-
 func TestHarmlessTextHoldsNoCommand(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 20_000 {
-		once := logtext.Harmless(awkwardText(random))
-		wantHarmless(t, once)
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(20_000) {
+		once := logtext.Harmless(reporttest.AwkwardText(random))
+		reporttest.WantHarmless(t, once)
 		if twice := logtext.Harmless(once); twice != once {
 			t.Fatalf("%q changed again, to %q", once, twice)
 		}
@@ -59,11 +26,11 @@ func TestHarmlessTextHoldsNoCommand(t *testing.T) {
 
 func TestNoReportHoldsACommand(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 300 {
-		r := awkwardResult(random)
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(300) {
+		r := reporttest.AwkwardResult(random)
 		for _, format := range Formats() {
-			wantHarmless(t, render(t, Format(format), r))
+			reporttest.WantHarmless(t, render(t, Format(format), r))
 		}
 	}
 }
@@ -72,10 +39,10 @@ func TestNoReportHoldsACommand(t *testing.T) {
 func TestDotNetFindsNoCommandInHarmlessText(t *testing.T) {
 	t.Parallel()
 	pwsh := tftest.Tool(t, "pwsh")
-	random := seeded()
+	random := reporttest.Seeded()
 	var raw strings.Builder
-	for range 5000 {
-		raw.WriteString(awkwardText(random) + "\n")
+	for range reporttest.Rounds(5000) {
+		raw.WriteString(reporttest.AwkwardText(random) + "\n")
 	}
 	dir := t.TempDir()
 	for name, content := range map[string]string{"raw": raw.String(), "harmless": logtext.Harmless(raw.String())} {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 func wantRead(t *testing.T, content string, want *result.Result) {
@@ -28,9 +29,9 @@ func wantRead(t *testing.T, content string, want *result.Result) {
 
 func TestJSONKeepsEveryValue(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 300 {
-		r := awkwardResult(random)
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(300) {
+		r := reporttest.AwkwardResult(random)
 		wantRead(t, render(t, JSON, r), r)
 	}
 }
@@ -38,7 +39,7 @@ func TestJSONKeepsEveryValue(t *testing.T) {
 func TestJSONHasNoNull(t *testing.T) {
 	t.Parallel()
 	got := render(t, JSON, &result.Result{Command: "plan"})
-	wantAll(t, got, `"findings": []`, `"roots": []`, `"changes": false`)
+	reporttest.WantAll(t, got, `"findings": []`, `"roots": []`, `"changes": false`)
 	if strings.Contains(got, "null") {
 		t.Error(got)
 	}
@@ -46,7 +47,7 @@ func TestJSONHasNoNull(t *testing.T) {
 
 func TestReadJSONAsUsersSaveIt(t *testing.T) {
 	t.Parallel()
-	content := strings.ReplaceAll(render(t, JSON, sampleRun()), "\n", "\r\n")
+	content := strings.ReplaceAll(render(t, JSON, reporttest.SampleRun()), "\n", "\r\n")
 	for _, e := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
@@ -54,7 +55,7 @@ func TestReadJSONAsUsersSaveIt(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantRead(t, encoded, sampleRun())
+		wantRead(t, encoded, reporttest.SampleRun())
 	}
 }
 
@@ -65,14 +66,15 @@ func TestReadJSONAcceptsAddedFields(t *testing.T) {
 
 func TestReadJSONRefuses(t *testing.T) {
 	t.Parallel()
-	whole := render(t, JSON, sampleRun())
+	whole := render(t, JSON, reporttest.SampleRun())
 	for content, want := range map[string]string{
 		"":                   "cut short",
 		"secret":             "not JSON",
 		whole[:len(whole)/2]: "cut short",
 		whole + whole:        "not JSON",
-		"null":               "lacks format_version",
-		`["secret"]`:         "lacks format_version",
+		strings.Replace(whole, `"command"`, `"roots": [], "command"`, 1): "not JSON",
+		"null":       "lacks format_version",
+		`["secret"]`: "lacks format_version",
 		`{"format_version": "1.2", "planned_values": "secret"}`:                         "not a tfassert result",
 		`{"format_version": "1", "passed": true}`:                                       "field is missing",
 		`{"format_version": "1", "passed": true, "command": "plan", "roots": "secret"}`: "wrong type",
@@ -105,7 +107,7 @@ func TestReleasedResultsOpenAndMerge(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, format := range []Format{Text, Markdown} {
-			wantAll(t, render(t, format, merged), append(want, "The run failed.")...)
+			reporttest.WantAll(t, render(t, format, merged), append(want, "The run failed.")...)
 		}
 	}
 }
@@ -113,7 +115,7 @@ func TestReleasedResultsOpenAndMerge(t *testing.T) {
 // readReleased also checks that the result loses nothing when it is written again.
 func readReleased(t *testing.T, file string) *result.Result {
 	t.Helper()
-	content := readFile(t, file)
+	content := reporttest.ReadFile(t, file)
 	res, err := ReadJSON(strings.NewReader(content))
 	if err != nil {
 		t.Fatal(err)

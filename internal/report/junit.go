@@ -110,7 +110,7 @@ func ruleCases(r *result.Result) []junitCase {
 		found[f.Rule] = true
 		place := codePosition(r, f)
 		c := junitCase{Class: f.Rule, Name: cmp.Or(f.Address, f.Rule), File: place.file, Line: place.line}
-		if from := source(r, f); from != "" {
+		if from := rootOrPlan(r, f); from != "" {
 			c.Name = from + ": " + c.Name
 		}
 		switch {
@@ -134,7 +134,7 @@ func ruleCases(r *result.Result) []junitCase {
 func rootCases(r *result.Result) []junitCase {
 	var cases []junitCase
 	for _, root := range worstRootsFirst(r) {
-		c := junitCase{Class: "root", Name: root.Name, Time: strconv.FormatFloat(totalSeconds(root.Seconds), 'f', 3, 64)}
+		c := junitCase{Class: "root", Name: root.Name, Time: strconv.FormatFloat(root.Seconds.Total(), 'f', 3, 64)}
 		switch text := cmp.Or(rootMessage(root), headline(root)); {
 		case r.Stops(root):
 			c.Failure = note(text)

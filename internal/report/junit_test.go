@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 type parsedJUnit struct {
@@ -33,12 +34,12 @@ func parseJUnit(t *testing.T, r *result.Result) parsedJUnit {
 
 func TestJUnitKeepsEveryValueThatXMLCanHold(t *testing.T) {
 	t.Parallel()
-	random := seeded()
+	random := reporttest.Seeded()
 	representable := strings.NewReplacer("\x00", "\uFFFD", "\v", "\uFFFD", "\x1b", "\uFFFD").Replace
-	for range 2000 {
+	for range reporttest.Rounds(2000) {
 		f := result.Finding{
 			Status: result.Fail, Severity: gate.Error,
-			Rule: awkwardText(random), Address: awkwardText(random), Message: awkwardText(random),
+			Rule: reporttest.AwkwardText(random), Address: reporttest.AwkwardText(random), Message: reporttest.AwkwardText(random),
 		}
 		got := parseJUnit(t, &result.Result{Command: "review", Review: result.Review{Findings: []result.Finding{f}}}).Cases[0]
 		if got.Class != representable(f.Rule) || got.Name != representable(f.Address) ||
@@ -50,9 +51,9 @@ func TestJUnitKeepsEveryValueThatXMLCanHold(t *testing.T) {
 
 func TestJUnitFailsExactlyWhenTheResultDoes(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 500 {
-		r := awkwardResult(random)
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(500) {
+		r := reporttest.AwkwardResult(random)
 		parsed, failures := parseJUnit(t, r), 0
 		for _, c := range parsed.Cases {
 			if c.Failure != nil {
@@ -68,7 +69,7 @@ func TestJUnitFailsExactlyWhenTheResultDoes(t *testing.T) {
 
 func TestJUnitNamesDiffer(t *testing.T) {
 	t.Parallel()
-	r := sampleReview()
+	r := reporttest.SampleReview()
 	r.Findings = append(r.Findings, r.Findings[3])
-	wantAll(t, render(t, JUnit, r), `name="aws_db_instance.main"`, `name="aws_db_instance.main (2)"`)
+	reporttest.WantAll(t, render(t, JUnit, r), `name="aws_db_instance.main"`, `name="aws_db_instance.main (2)"`)
 }

@@ -18,8 +18,9 @@ const (
 	commentMarker = "<!-- tfassert -->\n"
 )
 
-// renderMarkdown leaves out what does not fit in limit bytes, and says so. The verdict and the totals always stay.
-func renderMarkdown(r *result.Result, limit int) string {
+// MarkdownWithin returns the Markdown report in at most limit bytes. It leaves out what does not fit, and says so.
+// The verdict and the totals always stay.
+func MarkdownWithin(r *result.Result, limit int) string {
 	state := "passed"
 	if !r.Passed() {
 		state = "failed"

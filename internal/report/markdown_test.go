@@ -16,6 +16,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 var (
@@ -41,9 +42,9 @@ func words(text string) string {
 
 func TestMarkdownCellsStayText(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 5000 {
-		text := awkwardText(random)
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(5000) {
+		text := reporttest.AwkwardText(random)
 		page := toHTML(t, "| a | b |\n|---|---|\n"+tableRow(text, "end"))
 		cells := tableCell.FindAllStringSubmatch(page, -1)
 		if len(cells) != 2 || cells[1][1] != "end" {
@@ -61,9 +62,9 @@ func TestMarkdownCellsStayText(t *testing.T) {
 
 func TestMarkdownBlocksStayText(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 5000 {
-		text := awkwardText(random)
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(5000) {
+		text := reporttest.AwkwardText(random)
 		page := toHTML(t, markdownBlock(text)+"end")
 		code := codeElement.FindStringSubmatch(page)
 		if len(htmlTag.FindAllString(page, -1)) != 6 || !strings.HasSuffix(page, "<p>end</p>\n") ||
@@ -80,12 +81,12 @@ func TestNoTextChangesTheShapeOfAMarkdownReport(t *testing.T) {
 			return tag == "<code>" || tag == "</code>" || tag == "<br>"
 		})
 	}
-	random := seeded()
-	for range 500 {
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(500) {
 		// The same choices with plain words in place of the text give the shape to expect.
 		seed := random.Uint64()
-		plain := resultWith(rand.New(rand.NewPCG(seed, 0)), func() string { return fmt.Sprint("word", random.Uint64()) })
-		awkward := resultWith(rand.New(rand.NewPCG(seed, 0)), func() string { return awkwardText(random) + fmt.Sprint(" ", random.Uint64()) })
+		plain := reporttest.ResultWith(rand.New(rand.NewPCG(seed, 0)), func() string { return fmt.Sprint("word", random.Uint64()) })
+		awkward := reporttest.ResultWith(rand.New(rand.NewPCG(seed, 0)), func() string { return reporttest.AwkwardText(random) + fmt.Sprint(" ", random.Uint64()) })
 		if !slices.Equal(shape(awkward), shape(plain)) {
 			t.Fatalf("got %v\nwant %v\nfrom:\n%s", shape(awkward), shape(plain), render(t, Markdown, awkward))
 		}
@@ -94,13 +95,13 @@ func TestNoTextChangesTheShapeOfAMarkdownReport(t *testing.T) {
 
 func TestALimitedMarkdownReportKeepsFailuresAndTheVerdict(t *testing.T) {
 	t.Parallel()
-	r := largeRun(1000, 20_000)
-	for _, limit := range []int{5000, 65_000, maxSummaryBytes} {
-		got := renderMarkdown(r, limit)
+	r := reporttest.LargeRun(1000, 20_000)
+	for _, limit := range []int{5000, 65_000, 1 << 20} {
+		got := MarkdownWithin(r, limit)
 		if len(got) > limit || len(got) < limit/2 {
 			t.Errorf("got %d bytes for a limit of %d", len(got), limit)
 		}
-		wantAll(t, got, "The backend refused.", "The only error.", "Left out for lack of room", "**The run failed.**\n")
+		reporttest.WantAll(t, got, "The backend refused.", "The only error.", "Left out for lack of room", "**The run failed.**\n")
 		if strings.Count(got, "<details>") != strings.Count(got, "</details>") {
 			t.Error("a plan was cut in two")
 		}
@@ -109,38 +110,38 @@ func TestALimitedMarkdownReportKeepsFailuresAndTheVerdict(t *testing.T) {
 
 func TestACommentAlwaysFits(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 40 {
-		r := largeRun(2+random.IntN(200), 1+random.IntN(2000))
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(40) {
+		r := reporttest.LargeRun(2+random.IntN(200), 1+random.IntN(2000))
 		for i := range random.IntN(3000) {
-			r.Roots[0].ChangedResources = append(r.Roots[0].ChangedResources, change(fmt.Sprint("aws_instance.é", i), "delete"))
+			r.Roots[0].ChangedResources = append(r.Roots[0].ChangedResources, reporttest.Change(fmt.Sprint("aws_instance.é", i), "delete"))
 		}
-		r.Roots[0].PlanText = strings.Repeat(awkwardText(random), random.IntN(30_000))
-		r.Notes = slices.Repeat([]string{awkwardText(random)}, random.IntN(5000))
+		r.Roots[0].PlanText = strings.Repeat(reporttest.AwkwardText(random), random.IntN(30_000))
+		r.Notes = slices.Repeat([]string{reporttest.AwkwardText(random)}, random.IntN(5000))
 		got := render(t, Comment, r)
 		if len(got) > maxCommentBytes || !strings.HasPrefix(got, commentMarker) || !utf8.ValidString(got) {
 			t.Fatalf("got %d bytes:\n%.200s", len(got), got)
 		}
-		wantAll(t, got, "The backend refused.", "The only error.", "**The run failed.**\n")
+		reporttest.WantAll(t, got, "The backend refused.", "The only error.", "**The run failed.**\n")
 	}
 }
 
 func TestACommentShowsTheStartOfALongPlanAndThePlanThatDiffers(t *testing.T) {
 	t.Parallel()
-	r := largeRun(2, 1)
+	r := reporttest.LargeRun(2, 1)
 	r.Roots[0].PlanText = strings.Repeat("  + attribute = 1\n", 10_000)
-	wantAll(t, render(t, Comment, r), strings.Repeat("  + attribute = 1\n", 3000)+"```\n\n_The plan is cut short here.")
+	reporttest.WantAll(t, render(t, Comment, r), strings.Repeat("  + attribute = 1\n", 3000)+"```\n\n_The plan is cut short here.")
 
-	r = largeRun(1000, 1)
-	r.Roots[998].ChangedResources, r.Roots[998].PlanText = []result.ResourceChange{change("aws_vpc.main", "create")}, "The odd one."
-	wantAll(t, render(t, Comment, r), "The odd one.")
+	r = reporttest.LargeRun(1000, 1)
+	r.Roots[998].ChangedResources, r.Roots[998].PlanText = []result.ResourceChange{reporttest.Change("aws_vpc.main", "create")}, "The odd one."
+	reporttest.WantAll(t, render(t, Comment, r), "The odd one.")
 }
 
 func TestNoLineOfACommentIsAQuickAction(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 300 {
-		if got := render(t, Comment, awkwardResult(random)); strings.Contains(got, "\n/") {
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(300) {
+		if got := render(t, Comment, reporttest.AwkwardResult(random)); strings.Contains(got, "\n/") {
 			t.Fatal(got)
 		}
 	}

@@ -1,4 +1,7 @@
-// Package report renders a result in each format, and hands it to the CI system.
+// Package report words a [result.Result], and writes it in each format. Start at [Write].
+//
+// The parts of a report are worded once: the verdict, and tables of findings, roots, changes and drift. Text and
+// Markdown lay out the same tables. JUnit and SARIF take their sentences. JSON is the result itself.
 //
 // Every report may end up in a CI log, so none lets text from users or Terraform act as a logging command.
 package report
@@ -9,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -41,8 +45,8 @@ func ParseFormat(name string) (Format, error) {
 
 // Options are the choices that depend on where a report goes.
 type Options struct {
-	// Color applies to the text format. See [UseColor].
-	Color bool
+	// Colors applies to the text format.
+	Colors terminal.Palette
 }
 
 // Write renders r.
@@ -50,11 +54,11 @@ func Write(w io.Writer, format Format, r *result.Result, opts Options) error {
 	var err error
 	switch format {
 	case Text:
-		_, err = io.WriteString(w, renderText(r, palette(opts.Color)))
+		_, err = io.WriteString(w, renderText(r, opts.Colors))
 	case Markdown:
-		_, err = io.WriteString(w, renderMarkdown(r, noLimit))
+		_, err = io.WriteString(w, MarkdownWithin(r, noLimit))
 	case Comment:
-		_, err = io.WriteString(w, commentMarker+renderMarkdown(r, maxCommentBytes-len(commentMarker)))
+		_, err = io.WriteString(w, commentMarker+MarkdownWithin(r, maxCommentBytes-len(commentMarker)))
 	case SARIF:
 		err = writeSARIF(w, r)
 	case JSON:

@@ -12,13 +12,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 var update = flag.Bool("update", false, "rewrite the reports in testdata")
 
 func TestReportsMatchTestdata(t *testing.T) {
 	t.Parallel()
-	for name, r := range map[string]*result.Result{"review": sampleReview(), "run": sampleRun()} {
+	for name, r := range map[string]*result.Result{"review": reporttest.SampleReview(), "run": reporttest.SampleRun()} {
 		for format, extension := range map[Format]string{Text: ".txt", JSON: ".json", Markdown: ".md", JUnit: ".xml", SARIF: ".sarif"} {
 			path, got := filepath.Join("testdata", name+extension), render(t, format, r)
 			if *update {
@@ -26,20 +27,11 @@ func TestReportsMatchTestdata(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if diff := cmp.Diff(strings.ReplaceAll(readFile(t, path), "\r\n", "\n"), got); diff != "" {
+			if diff := cmp.Diff(strings.ReplaceAll(reporttest.ReadFile(t, path), "\r\n", "\n"), got); diff != "" {
 				t.Errorf("%s (-want +got):\n%s", path, diff)
 			}
 		}
 	}
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
 }
 
 func TestParseFormat(t *testing.T) {
@@ -52,19 +44,15 @@ func TestParseFormat(t *testing.T) {
 	}
 }
 
-type closedStream struct{}
-
-func (closedStream) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
-
 func TestWriteReportsAClosedStream(t *testing.T) {
 	t.Parallel()
-	if err := Write(closedStream{}, JSON, sampleRun(), Options{}); !errors.Is(err, io.ErrClosedPipe) {
+	if err := Write(reporttest.ClosedStream{}, JSON, reporttest.SampleRun(), Options{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func BenchmarkWrite(b *testing.B) {
-	for size, r := range map[string]*result.Result{"10k": largeRun(100, 10_000), "100k": largeRun(1000, 100_000)} {
+	for size, r := range map[string]*result.Result{"10k": reporttest.LargeRun(100, 10_000), "100k": reporttest.LargeRun(1000, 100_000)} {
 		for _, format := range Formats() {
 			b.Run(format+"/"+size, func(b *testing.B) {
 				b.ReportAllocs()
@@ -76,4 +64,13 @@ func BenchmarkWrite(b *testing.B) {
 			})
 		}
 	}
+}
+
+func render(t testing.TB, format Format, r *result.Result) string {
+	t.Helper()
+	var out strings.Builder
+	if err := Write(&out, format, r, Options{}); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
 }

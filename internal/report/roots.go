@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -18,16 +20,16 @@ func statusesWorstFirst() []result.RootStatus {
 	}
 }
 
-func statusColor(status result.RootStatus) color {
+func statusColor(status result.RootStatus) terminal.Color {
 	switch {
 	case status.Stopped():
-		return red
+		return terminal.Red
 	case status == result.Applied:
-		return green
+		return terminal.Green
 	case status == result.Unchanged:
-		return plain
+		return terminal.Plain
 	default:
-		return yellow
+		return terminal.Yellow
 	}
 }
 
@@ -105,4 +107,41 @@ func headline(root result.Root) string {
 		line += " (" + description + ")"
 	}
 	return logtext.OneLine(line)
+}
+
+// RootLine is a root's outcome and how long it took, in one line that holds no logging command.
+func RootLine(root result.Root, colors terminal.Palette) string {
+	line := colors.Paint(statusColor(root.Status), headline(root))
+	if seconds := root.Seconds.Total(); seconds > 0 {
+		line += " in " + formatSeconds(seconds)
+	}
+	return line
+}
+
+func timingTable(r *result.Result) *table {
+	const slowest = 5
+	roots := slices.SortedStableFunc(slices.Values(r.Roots), func(a, b result.Root) int {
+		return cmp.Or(cmp.Compare(b.Seconds.Total(), a.Seconds.Total()), cmp.Compare(a.Name, b.Name))
+	})
+	t := &table{title: "Timings", noun: "timing", columns: []string{"Slowest", "Init", "Plan", "Review", "Apply", "Total"}}
+	for _, root := range roots[:min(len(roots), slowest)] {
+		s := root.Seconds
+		if s.Total() == 0 {
+			break
+		}
+		row := []cell{{text: root.Name}}
+		for _, seconds := range []float64{s.Init, s.Plan, s.Review, s.Apply, s.Total()} {
+			row = append(row, cell{text: formatSeconds(seconds), alignRight: true})
+		}
+		t.add(row...)
+	}
+	return t
+}
+
+// formatSeconds is empty for a phase that did not take place.
+func formatSeconds(seconds float64) string {
+	if seconds == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(seconds, 'f', 1, 64) + "s"
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 // officialSchema is the standard's own, which go-sarif holds in a constant. That library's Validate would judge what
@@ -22,9 +23,9 @@ func officialSchema(t *testing.T) *gojsonschema.Schema {
 	if err != nil {
 		t.Fatal(err)
 	}
-	code := readFile(t, filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	code := reporttest.ReadFile(t, filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
 	text := code[strings.Index(code, "{") : strings.LastIndex(code, "}")+1]
-	wantAll(t, text, sarifSchema)
+	reporttest.WantAll(t, text, sarifSchema)
 	schema, err := gojsonschema.NewSchema(gojsonschema.NewStringLoader(text))
 	if err != nil {
 		t.Fatal(err)
@@ -42,17 +43,17 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 		}
 		return outcome.Errors()
 	}
-	results := []*result.Result{sampleReview(), sampleRun(), {Command: "plan"}, largeRun(3, 3)}
-	random := seeded()
-	for range 50 {
-		results = append(results, awkwardResult(random))
+	results := []*result.Result{reporttest.SampleReview(), reporttest.SampleRun(), {Command: "plan"}, reporttest.LargeRun(3, 3)}
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(50) {
+		results = append(results, reporttest.AwkwardResult(random))
 	}
 	for _, r := range results {
 		if document := render(t, SARIF, r); len(problems(document)) > 0 {
 			t.Fatalf("%v in:\n%s", problems(document), document)
 		}
 	}
-	if len(problems(strings.ReplaceAll(render(t, SARIF, sampleRun()), `"level": "error"`, `"level": "fatal"`))) == 0 {
+	if len(problems(strings.ReplaceAll(render(t, SARIF, reporttest.SampleRun()), `"level": "error"`, `"level": "fatal"`))) == 0 {
 		t.Error("the schema accepts a level that does not exist")
 	}
 }
@@ -75,7 +76,7 @@ func TestEverySARIFResultHasAFile(t *testing.T) {
 		"infra/tfplan":        {Plan: "tfplan"},
 		"infra":               {},
 	} {
-		r := sampleRun()
+		r := reporttest.SampleRun()
 		r.Findings = []result.Finding{f}
 		uri, err := url.Parse(*parseSARIF(t, r).Results[0].Locations[0].PhysicalLocation.ArtifactLocation.URI)
 		if err != nil || uri.Path != want {
@@ -86,9 +87,9 @@ func TestEverySARIFResultHasAFile(t *testing.T) {
 
 func TestSARIFShowsAnErrorExactlyWhenTheResultFails(t *testing.T) {
 	t.Parallel()
-	random := seeded()
-	for range 300 {
-		r := awkwardResult(random)
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(300) {
+		r := reporttest.AwkwardResult(random)
 		r.FailOn.Changes = false
 		for i := range r.Roots {
 			if r.Roots[i].Status == result.Blocked {

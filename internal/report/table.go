@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 )
 
 // table is a part of a report for people, which text and Markdown each lay out in their own way.
@@ -23,7 +24,7 @@ type table struct {
 // cell may hold several lines, and text of any kind.
 type cell struct {
 	text       string
-	color      color
+	color      terminal.Color
 	alignRight bool
 }
 
@@ -43,20 +44,21 @@ func (t *table) dropEmptyColumns() {
 	}
 }
 
-// appendLines adds the lines that a row takes in a terminal. The row itself becomes the first.
-func appendLines(grid [][]cell, row []cell) [][]cell {
-	first := len(grid)
-	grid = append(grid, row)
-	for i, c := range row {
-		n := first
-		for line := range strings.SplitSeq(strings.TrimSpace(logtext.Harmless(c.text)), "\n") {
-			if n == len(grid) {
-				grid = append(grid, make([]cell, len(row)))
-			}
-			c.text = line
-			grid[n][i] = c
-			n++
-		}
+// nameCell lists roots or plans, on lines short enough for a column.
+func nameCell(names []string) cell {
+	const columns = 40
+	if len(names) == 1 {
+		return cell{text: logtext.OneLine(names[0])}
 	}
-	return grid
+	var text strings.Builder
+	used := 0
+	for name := range strings.SplitAfterSeq(listUpTo(maxListed, names), ", ") {
+		if used > 0 && used+terminal.Width(name) > columns {
+			text.WriteByte('\n')
+			used = 0
+		}
+		text.WriteString(name)
+		used += terminal.Width(name)
+	}
+	return cell{text: strings.ReplaceAll(text.String(), " \n", "\n")}
 }

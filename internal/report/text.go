@@ -5,17 +5,18 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // renderText starts with the verdict, for whoever opens the report, and ends with it, for a terminal.
-func renderText(r *result.Result, colors palette) string {
+func renderText(r *result.Result, colors terminal.Palette) string {
 	counts, conclusion := verdict(r)
-	tone := green
+	tone := terminal.Green
 	if !r.Passed() {
-		tone = red
+		tone = terminal.Red
 	}
-	conclusion = colors.paint(tone, conclusion)
+	conclusion = colors.Paint(tone, conclusion)
 
 	var out strings.Builder
 	out.WriteString(conclusion + "\n")
@@ -40,7 +41,7 @@ func summaryText(r *result.Result) string {
 	return strings.TrimSpace(out.String())
 }
 
-func writeTable(out *strings.Builder, t *table, colors palette) {
+func writeTable(out *strings.Builder, t *table, colors terminal.Palette) {
 	if len(t.rows)+len(t.notes) == 0 {
 		return
 	}
@@ -49,7 +50,7 @@ func writeTable(out *strings.Builder, t *table, colors palette) {
 	if !t.labelled && len(t.rows) > 0 {
 		headings := make([]cell, len(t.columns))
 		for i, name := range t.columns {
-			headings[i] = cell{text: name, color: faint, alignRight: t.rows[0][i].alignRight}
+			headings[i] = cell{text: name, color: terminal.Faint, alignRight: t.rows[0][i].alignRight}
 		}
 		grid = append(grid, headings)
 	}
@@ -64,5 +65,59 @@ func writeTable(out *strings.Builder, t *table, colors palette) {
 func writeSentences(out *strings.Builder, sentences []string) {
 	for _, sentence := range sentences {
 		out.WriteString(logtext.OneLine(sentence) + "\n")
+	}
+}
+
+// appendLines adds the lines that a row takes in a terminal. The row itself becomes the first.
+func appendLines(grid [][]cell, row []cell) [][]cell {
+	first := len(grid)
+	grid = append(grid, row)
+	for i, c := range row {
+		n := first
+		for line := range strings.SplitSeq(strings.TrimSpace(logtext.Harmless(c.text)), "\n") {
+			if n == len(grid) {
+				grid = append(grid, make([]cell, len(row)))
+			}
+			c.text = line
+			grid[n][i] = c
+			n++
+		}
+	}
+	return grid
+}
+
+// maxColumnWidth keeps one long cell from padding every row.
+const maxColumnWidth = 80
+
+// writeGrid aligns rows of equal length, whose cells hold one harmless line each.
+// Unlike text/tabwriter it allows for colour, and bounds the padding.
+func writeGrid(out *strings.Builder, rows [][]cell, colors terminal.Palette) {
+	if len(rows) == 0 {
+		return
+	}
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, c := range row {
+			if width := terminal.Width(c.text); width <= maxColumnWidth {
+				widths[i] = max(widths[i], width)
+			}
+		}
+	}
+	for _, row := range rows {
+		spaces := 0
+		for i, c := range row {
+			padding := max(0, widths[i]-terminal.Width(c.text))
+			if c.alignRight {
+				spaces += padding
+				padding = 0
+			}
+			if c.text != "" {
+				out.WriteString(strings.Repeat(" ", spaces))
+				out.WriteString(colors.Paint(c.color, c.text))
+				spaces = 0
+			}
+			spaces += padding + 2
+		}
+		out.WriteByte('\n')
 	}
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"os"
 	"reflect"
 	"regexp"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 func TestTheLastLineIsTheVerdict(t *testing.T) {
@@ -45,30 +45,18 @@ func TestTheLastLineIsTheVerdict(t *testing.T) {
 
 func TestColorChangesNothingElse(t *testing.T) {
 	t.Parallel()
-	for _, r := range []*result.Result{sampleReview(), sampleRun()} {
+	for _, r := range []*result.Result{reporttest.SampleReview(), reporttest.SampleRun()} {
 		colored := renderText(r, true)
-		wantAll(t, colored, "\x1b[1;31mFAIL\x1b[0m")
+		reporttest.WantAll(t, colored, "\x1b[1;31mFAIL\x1b[0m")
 		if got, want := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(colored, ""), render(t, Text, r); got != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 	}
 }
 
-func TestNoColorInAFile(t *testing.T) {
-	t.Parallel()
-	file, err := os.Open(os.DevNull)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = file.Close() }()
-	if UseColor(file, environment()) || UseColor(&strings.Builder{}, environment()) {
-		t.Error("want no colour")
-	}
-}
-
 func TestOneLongMessageDoesNotPadTheOthers(t *testing.T) {
 	t.Parallel()
-	r := largeRun(1, 1000)
+	r := reporttest.LargeRun(1, 1000)
 	before := len(render(t, Text, r))
 	r.Findings[0].Message += strings.Repeat("x", 100_000)
 	if growth := len(render(t, Text, r)) - before; growth > 100_000 {
@@ -78,12 +66,12 @@ func TestOneLongMessageDoesNotPadTheOthers(t *testing.T) {
 
 func TestOneCauseIsToldOnce(t *testing.T) {
 	t.Parallel()
-	r := largeRun(1000, 1)
+	r := reporttest.LargeRun(1000, 1)
 	for i := range r.Roots {
 		r.Roots[i].Status, r.Roots[i].Message = result.Skipped, "A preflight did not pass."
 	}
 	got := render(t, Text, r)
-	wantAll(t, got, "SKIPPED  app/0, app/1, app/10 and 997 more  A preflight did not pass.\n")
+	reporttest.WantAll(t, got, "SKIPPED  app/0, app/1, app/10 and 997 more  A preflight did not pass.\n")
 	if n := strings.Count(got, "A preflight"); n != 1 {
 		t.Errorf("the cause is told %d times", n)
 	}
@@ -99,21 +87,21 @@ func TestAThousandRootsFitOnTwoScreens(t *testing.T) {
 			result.Root{Name: fmt.Sprint("app/", i), Status: result.Skipped, SkippedBecause: blocked, Message: "After " + blocked},
 			result.Root{
 				Name: blocked, Status: result.Blocked, Changes: result.Changes{Delete: 1},
-				ChangedResources: []result.ResourceChange{change("aws_db_instance.main", "delete")},
+				ChangedResources: []result.ResourceChange{reporttest.Change("aws_db_instance.main", "delete")},
 			},
 			result.Root{
 				Name: fmt.Sprint("web/", i), Status: result.Changed, Changes: result.Changes{Update: 1},
-				ChangedResources: []result.ResourceChange{change("aws_instance.web", "update")},
+				ChangedResources: []result.ResourceChange{reporttest.Change("aws_instance.web", "update")},
 			})
 		r.Findings = append(r.Findings, result.Finding{Rule: "keep", Status: result.Fail, Severity: gate.Error, Root: blocked, Message: "No."})
 	}
 	got := render(t, Text, r)
-	wantAll(t, got, "Changes in 500 of 1000 roots: 250 update, 250 delete.", "aws_db_instance.main", "dns/0, dns/1, dns/10 and 247 more")
+	reporttest.WantAll(t, got, "Changes in 500 of 1000 roots: 250 update, 250 delete.", "aws_db_instance.main", "dns/0, dns/1, dns/10 and 247 more")
 	if strings.Count(got, "\n") > 60 {
 		t.Errorf("the report is long:\n%s", got)
 	}
 
-	random := seeded()
+	random := reporttest.Seeded()
 	random.Shuffle(len(r.Roots), reflect.Swapper(r.Roots))
 	random.Shuffle(len(r.Findings), reflect.Swapper(r.Findings))
 	if diff := cmp.Diff(got, render(t, Text, r)); diff != "" {
@@ -123,32 +111,32 @@ func TestAThousandRootsFitOnTwoScreens(t *testing.T) {
 
 func TestEveryDeletionComesBeforeTheFindings(t *testing.T) {
 	t.Parallel()
-	r := largeRun(300, 1)
+	r := reporttest.LargeRun(300, 1)
 	for i := range r.Roots {
-		r.Roots[i].ChangedResources = []result.ResourceChange{change(fmt.Sprint("a.gone", i), "delete"), change(fmt.Sprint("a.anew", i), "create", "delete")}
+		r.Roots[i].ChangedResources = []result.ResourceChange{reporttest.Change(fmt.Sprint("a.gone", i), "delete"), reporttest.Change(fmt.Sprint("a.anew", i), "create", "delete")}
 	}
 	r.Roots[0].Status = result.Applied
 	opening, _, _ := strings.Cut(render(t, Text, r), "The only error.")
 	opening = words(opening) + " "
-	wantAll(t, opening, "DELETED app/0 a.gone0 ", "REPLACED app/0 a.anew0 ")
+	reporttest.WantAll(t, opening, "DELETED app/0 a.gone0 ", "REPLACED app/0 a.anew0 ")
 	for i := 1; i < 299; i++ {
-		wantAll(t, opening, fmt.Sprintf("DELETE app/%d a.gone%[1]d ", i), fmt.Sprintf("REPLACE app/%d a.anew%[1]d ", i))
+		reporttest.WantAll(t, opening, fmt.Sprintf("DELETE app/%d a.gone%[1]d ", i), fmt.Sprintf("REPLACE app/%d a.anew%[1]d ", i))
 	}
 }
 
 func TestOnlyRootsWithTheSameChangesShareAnEntry(t *testing.T) {
 	t.Parallel()
-	r := largeRun(4, 1)
-	r.Roots[1].ChangedResources = []result.ResourceChange{change("aws_vpc.main", "create")}
-	wantAll(t, words(render(t, Text, r)), "app/0, app/2 changed 1 create app/1 changed 1 create")
+	r := reporttest.LargeRun(4, 1)
+	r.Roots[1].ChangedResources = []result.ResourceChange{reporttest.Change("aws_vpc.main", "create")}
+	reporttest.WantAll(t, words(render(t, Text, r)), "app/0, app/2 changed 1 create app/1 changed 1 create")
 }
 
 func TestEveryFormatTellsWhatMatters(t *testing.T) {
 	t.Parallel()
-	r := sampleRun()
+	r := reporttest.SampleRun()
 	r.Roots[4].Lock = &result.Lock{ID: "4711-abcd", Holder: "runner-7", UnlockCommand: "terraform force-unlock 4711-abcd"}
 	for _, format := range Formats() {
-		wantAll(t, strings.ToLower(render(t, Format(format), r)),
+		reporttest.WantAll(t, strings.ToLower(render(t, Format(format), r)),
 			"runner-7", "terraform force-unlock 4711-abcd", "drift", "aws_iam_role.reader", "tfassert.hcl", "was not read", "origin/main")
 	}
 }
@@ -163,42 +151,39 @@ func TestAReportSaysWhatItDidNotCover(t *testing.T) {
 		"since main leave 3 other roots untouched.\n":                          {Scope: result.Scope{ChangedSince: "main", Untouched: 3}, Shard: &result.Shard{Index: 2, Count: 2}},
 	} {
 		r.Command = "plan"
-		wantAll(t, render(t, Text, &r), want, "Passed, with nothing to apply.")
+		reporttest.WantAll(t, render(t, Text, &r), want, "Passed, with nothing to apply.")
 	}
 }
 
 func TestKnownFindingsTakeOneLine(t *testing.T) {
 	t.Parallel()
-	r := largeRun(1, 301)
+	r := reporttest.LargeRun(1, 301)
 	for i := range 300 {
 		r.Findings[i].Known = true
 	}
 	for _, format := range []Format{Text, Markdown, JUnit} {
 		got := render(t, format, r)
-		wantAll(t, got, "300 known findings are in the baseline.", "The only error.")
+		reporttest.WantAll(t, got, "300 known findings are in the baseline.", "The only error.")
 		if strings.Contains(got, "needs an owner") {
 			t.Errorf("a known finding is listed in %s", format)
 		}
-	}
-	if log := newAgent(t, onGitHub).publish(t, r); strings.Contains(log, "needs an owner") {
-		t.Errorf("a known finding is annotated:\n%s", log)
 	}
 }
 
 func TestABoundedListSaysWhatItLeftOut(t *testing.T) {
 	t.Parallel()
-	r := largeRun(100, 1)
+	r := reporttest.LargeRun(100, 1)
 	for i := range r.Roots[:99] {
-		own := []result.ResourceChange{change(fmt.Sprint("aws_instance.web", i), "update")}
+		own := []result.ResourceChange{reporttest.Change(fmt.Sprint("aws_instance.web", i), "update")}
 		r.Roots[i].ChangedResources, r.Roots[i].DriftedResources = own, own
 	}
 	r.Roots = append(r.Roots, result.Root{Name: "dns", Status: result.Unchanged})
-	wantAll(t, words(render(t, Text, r)), "names 79 more drifted resources.", "broken failed", "dns unchanged The JSON report has 50 more roots: ")
+	reporttest.WantAll(t, words(render(t, Text, r)), "names 79 more drifted resources.", "broken failed", "dns unchanged The JSON report has 50 more roots: ")
 }
 
 func TestAHeldLockNamesItsHolderAndTheWayOut(t *testing.T) {
 	t.Parallel()
 	lock := &result.Lock{ID: "4711", Holder: "ci@runner-7", Operation: "OperationTypeApply", Created: "2027-01-02 09:55:31.987481704 +0000 UTC"}
 	r := &result.Result{Command: "plan", Roots: []result.Root{{Name: "dns", Status: result.Failed, Lock: lock}}}
-	wantAll(t, words(render(t, Text, r)), "locked by ci@runner-7 (apply) since 2027-01-02 09:55:31 +0000 UTC. The lock's ID is 4711. Wait for that run")
+	reporttest.WantAll(t, words(render(t, Text, r)), "locked by ci@runner-7 (apply) since 2027-01-02 09:55:31 +0000 UTC. The lock's ID is 4711. Wait for that run")
 }

@@ -53,22 +53,3 @@ func listUpTo(limit int, names []string) string {
 	}
 	return list
 }
-
-// nameCell lists roots or plans, on lines short enough for a column.
-func nameCell(names []string) cell {
-	const columns = 40
-	if len(names) == 1 {
-		return cell{text: logtext.OneLine(names[0])}
-	}
-	var text strings.Builder
-	used := 0
-	for name := range strings.SplitAfterSeq(listUpTo(maxListed, names), ", ") {
-		if used > 0 && used+widthOf(name) > columns {
-			text.WriteByte('\n')
-			used = 0
-		}
-		text.WriteString(name)
-		used += widthOf(name)
-	}
-	return cell{text: strings.ReplaceAll(text.String(), " \n", "\n")}
-}

@@ -22,7 +22,8 @@ type Finding struct {
 	Message string `json:"message"`
 	// Reason is the waiver's, for a waived finding.
 	Reason string `json:"reason,omitempty"`
-	// Known is set if the baseline lists the finding. It then keeps its status, and stops nothing.
+	// Known is set if the baseline lists the finding. It then stops nothing, but keeps its status, so that a reader
+	// of results that does not know this field fails closed.
 	Known bool `json:"known,omitzero"`
 	// Description is the rule's, and says why it exists.
 	Description string `json:"description,omitempty"`

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -20,7 +19,7 @@ func Merge(parts []*Result) (*Result, error) {
 	roots := map[string]bool{}
 	runFindings := map[[4]string]bool{}
 	for _, part := range parts {
-		part = part.seenFrom(merged.WorkingDir)
+		part = part.relativeTo(merged.WorkingDir)
 		if part.IsReview() {
 			return nil, errors.New("the result of tfassert review cannot be merged\nGive it all the plans at once")
 		}
@@ -46,7 +45,7 @@ func Merge(parts []*Result) (*Result, error) {
 			return repeated
 		})
 		merged.Add(review)
-		merged.addScope(part.Scope)
+		merged.Scope.merge(part.Scope)
 		merged.FailOn = merged.FailOn.Or(part.FailOn)
 	}
 	merged.Settle()
@@ -55,52 +54,9 @@ func Merge(parts []*Result) (*Result, error) {
 	return merged, nil
 }
 
-func (s *Scope) addScope(other Scope) {
-	s.RulesFiles = append(s.RulesFiles, other.RulesFiles...)
-	s.RulesFilesUnknown = s.RulesFilesUnknown || other.RulesFilesUnknown
-	s.Notes = append(s.Notes, other.Notes...)
-	s.ChangedSince = cmp.Or(s.ChangedSince, other.ChangedSince)
-	// Shards split what one selection left, so each has the same count.
-	s.Untouched = max(s.Untouched, other.Untouched)
-}
-
 func distinct(texts []string) []string {
 	slices.Sort(texts)
 	return slices.Compact(texts)
-}
-
-// seenFrom returns the result with its paths starting at another directory of the same work tree.
-func (r *Result) seenFrom(dir string) *Result {
-	if dir == r.WorkingDir || dir == "" || r.WorkingDir == "" {
-		return r
-	}
-	move := func(file *string) {
-		if *file == "" || filepath.IsAbs(*file) {
-			return
-		}
-		if moved, err := filepath.Rel(dir, filepath.Join(r.WorkingDir, *file)); err == nil {
-			*file = filepath.ToSlash(moved)
-		}
-	}
-	moved := *r
-	moved.Findings = slices.Clone(r.Findings)
-	moved.RulesFiles = slices.Clone(r.RulesFiles)
-	moved.Roots = slices.Clone(r.Roots)
-	for i := range moved.Findings {
-		move(&moved.Findings[i].File)
-		move(&moved.Findings[i].ResourceFile)
-	}
-	for i := range moved.RulesFiles {
-		move(&moved.RulesFiles[i])
-	}
-	for i := range moved.Roots {
-		move(&moved.Roots[i].Path)
-	}
-	return &moved
-}
-
-func (r *Result) shard() Shard {
-	return *cmp.Or(r.Shard, &Shard{})
 }
 
 func checkShards(parts []*Result) error {

@@ -1,7 +1,14 @@
-// Package result is the one model of findings and root outcomes, from which every report is made.
+// Package result is the one model of what a run found, from which every report is made.
+//
+// Start at [Result]. It holds a [Finding] for each thing that a rule has to say, and a [Root] for the outcome of each
+// root module. The JSON names of the fields are the public format of "--format json", and of stored results.
 package result
 
-import "slices"
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+)
 
 // Result is everything that one run of tfassert has to report.
 type Result struct {
@@ -15,24 +22,9 @@ type Result struct {
 	// PlanChanges says what each of those does.
 	PlanChanges []PlanChanges `json:"plan_changes"`
 	Roots       []Root        `json:"roots"`
+	// The fields of these two are at the top level of the JSON.
 	Scope
 	Review
-}
-
-// Scope says where a run took place, and what it read.
-type Scope struct {
-	// WorkingDir is the path from the top of the git work tree to the directory that tfassert ran in, with
-	// forward slashes: "." at the top, and "" outside git. Every other path in a result starts there.
-	WorkingDir string `json:"working_dir,omitempty"`
-	// RulesFiles are the rules files that were read.
-	RulesFiles []string `json:"rules_files"`
-	// RulesFilesUnknown is set for a result from before they were recorded.
-	RulesFilesUnknown bool `json:"rules_files_unknown,omitzero"`
-	// Notes are sentences that stop nothing, such as one that names a file that was not read.
-	Notes []string `json:"notes"`
-	// ChangedSince is the value of --changed-since, and Untouched the number of roots that it left out.
-	ChangedSince string `json:"changed_since,omitempty"`
-	Untouched    int    `json:"untouched,omitzero"`
 }
 
 // FailOn holds the values of --fail-on.
@@ -64,12 +56,7 @@ func (r *Result) Stops(root Root) bool {
 
 // HasChanges reports whether the plan of any root changes something.
 func (r *Result) HasChanges() bool {
-	for _, root := range r.Roots {
-		if root.Changes.Any() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Roots, func(root Root) bool { return root.Changes.Any() })
 }
 
 // Passed is the verdict. Any failure wins.
@@ -80,4 +67,59 @@ func (r *Result) Passed() bool {
 		}
 	}
 	return !slices.ContainsFunc(r.Roots, r.Stops)
+}
+
+// Outputs are the values on which later steps of a pipeline decide.
+type Outputs struct {
+	Changes      bool `json:"changes"`
+	ChangedCount int  `json:"changed_count"`
+	FailedCount  int  `json:"failed_count"`
+}
+
+// Outputs counts the roots that have changes, and those that did not succeed.
+func (r *Result) Outputs() Outputs {
+	outputs := Outputs{Changes: r.HasChanges()}
+	for _, root := range r.Roots {
+		if root.Changes.Any() {
+			outputs.ChangedCount++
+		}
+		if root.Status.Stopped() {
+			outputs.FailedCount++
+		}
+	}
+	return outputs
+}
+
+// relativeTo returns the result with its paths starting at another directory of the same work tree.
+func (r *Result) relativeTo(dir string) *Result {
+	if dir == r.WorkingDir || dir == "" || r.WorkingDir == "" {
+		return r
+	}
+	move := func(file *string) {
+		if *file == "" || filepath.IsAbs(*file) {
+			return
+		}
+		if moved, err := filepath.Rel(dir, filepath.Join(r.WorkingDir, *file)); err == nil {
+			*file = filepath.ToSlash(moved)
+		}
+	}
+	moved := *r
+	moved.Findings = slices.Clone(r.Findings)
+	moved.RulesFiles = slices.Clone(r.RulesFiles)
+	moved.Roots = slices.Clone(r.Roots)
+	for i := range moved.Findings {
+		move(&moved.Findings[i].File)
+		move(&moved.Findings[i].ResourceFile)
+	}
+	for i := range moved.RulesFiles {
+		move(&moved.RulesFiles[i])
+	}
+	for i := range moved.Roots {
+		move(&moved.Roots[i].Path)
+	}
+	return &moved
+}
+
+func (r *Result) shard() Shard {
+	return *cmp.Or(r.Shard, &Shard{})
 }

@@ -28,6 +28,11 @@ type Seconds struct {
 	Apply  float64 `json:"apply"`
 }
 
+// Total adds up the phases.
+func (s Seconds) Total() float64 {
+	return s.Init + s.Plan + s.Review + s.Apply
+}
+
 // Root is the outcome for one root module. It holds no sensitive value.
 type Root struct {
 	Name    string     `json:"name"`

@@ -1,4 +1,4 @@
-package report
+package ci
 
 import (
 	"errors"
@@ -8,14 +8,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
+// gitHub takes annotations from logging commands, and the outputs and the summary from files.
 type gitHub struct {
 	outputFile, summaryFile, workspace string
 }
 
-func (g gitHub) publish(log io.Writer, _ string, r *result.Result) error {
+func (g gitHub) Publish(log io.Writer, _ string, r *result.Result) error {
 	for _, a := range annotationsOf(r) {
 		properties := "title=" + escapeGitHubProperty(a.title)
 		if a.file != "" {
@@ -34,7 +36,7 @@ func (g gitHub) setOutputs(r *result.Result) error {
 	if r.IsReview() || g.outputFile == "" {
 		return nil
 	}
-	if err := appendFile(g.outputFile, outputsOf(r).lines("%s=%v\n")); err != nil {
+	if err := appendFile(g.outputFile, outputLines(r, "%s=%v\n")); err != nil {
 		return fmt.Errorf("cannot set the step's outputs: %w", err)
 	}
 	return nil
@@ -49,7 +51,7 @@ func (g gitHub) addSummary(r *result.Result) error {
 		room -= int(earlier.Size())
 	}
 	// The blank line ends whatever the step wrote before.
-	summary := "\n" + renderMarkdown(r, room-1)
+	summary := "\n" + report.MarkdownWithin(r, room-1)
 	if len(summary) > room {
 		return nil // Going over would also cost the step what it wrote before.
 	}
@@ -69,7 +71,7 @@ func (g gitHub) inWorkspace(file string) string {
 	return filepath.ToSlash(file)
 }
 
-func (gitHub) group(_ int, title string) (start, end string) {
+func (gitHub) Group(_ int, title string) (start, end string) {
 	return "::group::" + escapeGitHubData(title) + "\n", "::endgroup::\n"
 }
 

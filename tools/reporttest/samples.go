@@ -1,16 +1,16 @@
-package report
+package reporttest
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
-	"testing"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
-func sampleReview() *result.Result {
+// SampleReview has a finding of each kind.
+func SampleReview() *result.Result {
 	finding := func(rule string, status result.FindingStatus, address, message string, line int) result.Finding {
 		return result.Finding{
 			Rule: rule, Status: status, Severity: gate.Error, Address: address, Message: address + message,
@@ -28,7 +28,7 @@ func sampleReview() *result.Result {
 	return &result.Result{Command: "review", Plans: []string{"plan.json"}, PlanChanges: []result.PlanChanges{{
 		Plan: "plan.json", Changes: result.Changes{Create: 2, Delete: 2},
 		ChangedResources: []result.ResourceChange{
-			change("aws_db_instance.main", "delete", "create"), change("aws_db_instance.scratch", "delete"), change(`aws_instance.web["a"]`, "create"),
+			Change("aws_db_instance.main", "delete", "create"), Change("aws_db_instance.scratch", "delete"), Change(`aws_instance.web["a"]`, "create"),
 		},
 	}}, Scope: result.Scope{RulesFiles: []string{"tfassert.hcl"}}, Review: result.Review{
 		Fixed:     []result.FixedFinding{{Rule: "owned", Address: "aws_instance.mended", Status: result.Fail}},
@@ -49,11 +49,13 @@ func sampleReview() *result.Result {
 	}}
 }
 
-func change(address string, actions ...string) result.ResourceChange {
+// Change returns what a plan does to one resource.
+func Change(address string, actions ...string) result.ResourceChange {
 	return result.ResourceChange{Address: address, Actions: actions}
 }
 
-func sampleRun() *result.Result {
+// SampleRun is one shard of a plan run, with roots that passed and roots that did not.
+func SampleRun() *result.Result {
 	return &result.Result{
 		Command: "plan",
 		Shard:   &result.Shard{Index: 1, Count: 2},
@@ -72,9 +74,9 @@ func sampleRun() *result.Result {
 				Name: "data", Path: "data", Status: result.Blocked, Changes: result.Changes{Update: 3, Delete: 1},
 				Seconds: result.Seconds{Plan: 3, Review: 0.1}, PlanText: "  # aws_db_instance.main will be destroyed\n",
 				ChangedResources: []result.ResourceChange{
-					change("aws_db_instance.main", "delete"), change("aws_s3_bucket.a", "update"), change("aws_s3_bucket.b", "update"), change("aws_s3_bucket.c", "update"),
+					Change("aws_db_instance.main", "delete"), Change("aws_s3_bucket.a", "update"), Change("aws_s3_bucket.b", "update"), Change("aws_s3_bucket.c", "update"),
 				},
-				DriftedResources: []result.ResourceChange{change("aws_iam_role.reader", "update"), change("aws_s3_bucket.a", "update")},
+				DriftedResources: []result.ResourceChange{Change("aws_iam_role.reader", "update"), Change("aws_s3_bucket.a", "update")},
 			},
 			{Name: "app", Path: "app", Status: result.Skipped, SkippedBecause: "data", Message: "It comes after a root that was skipped."},
 			{Name: "mail", Path: "mail", Status: result.Failed, Seconds: result.Seconds{Plan: 0.9}, Message: "Error: Invalid reference\n\n  on main.tf line 3"},
@@ -91,15 +93,15 @@ func sampleRun() *result.Result {
 	}
 }
 
-// largeRun has roots with long plans. The last root failed, and the first finding is the only error.
-func largeRun(roots, findings int) *result.Result {
+// LargeRun has roots with long plans. The last root failed, and the first finding is the only error.
+func LargeRun(roots, findings int) *result.Result {
 	r := &result.Result{Command: "plan"}
 	plan := strings.Repeat("      + attribute = \"value\"\n", 100)
 	for i := range roots - 1 {
 		r.Roots = append(r.Roots, result.Root{
 			Name: fmt.Sprint("app/", i), Status: result.Changed, Changes: result.Changes{Create: 1},
 			Seconds: result.Seconds{Plan: float64(i % 97)}, PlanText: fmt.Sprintln(i) + plan,
-			ChangedResources: []result.ResourceChange{change("aws_instance.web", "create")},
+			ChangedResources: []result.ResourceChange{Change("aws_instance.web", "create")},
 		})
 	}
 	r.Roots = append(r.Roots, result.Root{Name: "broken", Status: result.Failed, Message: "The backend refused."})
@@ -114,8 +116,8 @@ func largeRun(roots, findings int) *result.Result {
 	return r
 }
 
-// awkwardText joins pieces that mean something to a CI agent, a terminal, Markdown or XML.
-func awkwardText(random *rand.Rand) string {
+// AwkwardText joins pieces that mean something to a CI agent, a terminal, Markdown or XML.
+func AwkwardText(random *rand.Rand) string {
 	pieces := []string{
 		"#", "##", "[", "]", "vso", "VsO", "##vso[task.complete]", "##[error]", ":", "::", "::error::", "%0A", "%", ";", ",",
 		"section_end:1:a\r\x1b[0K", "\x1b[31m", "\x1b", "\n", "\r", "\r\n", " ", "    ", "\t", "\x00", "\x7f", "\v",
@@ -130,12 +132,17 @@ func awkwardText(random *rand.Rand) string {
 	return text.String()
 }
 
-// awkwardResult has awkward text in every field that comes from users or Terraform.
-func awkwardResult(random *rand.Rand) *result.Result {
-	return resultWith(random, func() string { return awkwardText(random) })
+// AwkwardResult has awkward text in every field that comes from users or Terraform.
+func AwkwardResult(random *rand.Rand) *result.Result {
+	return ResultWith(random, func() string { return AwkwardText(random) })
 }
 
-func resultWith(random *rand.Rand, text func() string) *result.Result {
+// ResultWith calls text for every field that comes from users or Terraform.
+func ResultWith(random *rand.Rand, text func() string) *result.Result {
+	statuses := []result.RootStatus{
+		result.Failed, result.Blocked, result.Outdated, result.Skipped,
+		result.Waiting, result.Changed, result.Applied, result.Unchanged,
+	}
 	r := &result.Result{Command: "plan", FailOn: result.FailOn{Warning: random.IntN(2) == 0, Changes: random.IntN(2) == 0}}
 	r.Plans = []string{text(), text()}
 	r.Rules = []result.RuleMatches{{Rule: text(), Kind: "forbid", Matches: 1}, {Rule: text()}}
@@ -149,42 +156,11 @@ func resultWith(random *rand.Rand, text func() string) *result.Result {
 			Description: text(), Values: []result.Value{{Expression: text(), Value: text()}}, ResourceFile: text(), ResourceLine: 2,
 		})
 		r.Roots = append(r.Roots, result.Root{
-			Status: statusesWorstFirst()[random.IntN(8)], Changes: result.Changes{Update: random.IntN(2)},
+			Status: statuses[random.IntN(len(statuses))], Changes: result.Changes{Update: random.IntN(2)},
 			Name: text(), Path: text(), Message: text(), PlanText: text(), MayChangeAfter: []string{text()},
-			ChangedResources: []result.ResourceChange{change(text(), "delete")}, DriftedResources: []result.ResourceChange{change(text(), "update")},
+			ChangedResources: []result.ResourceChange{Change(text(), "delete")}, DriftedResources: []result.ResourceChange{Change(text(), "update")},
 			Lock: &result.Lock{ID: text(), Holder: text(), Operation: text(), Created: text(), UnlockCommand: text()},
 		})
 	}
 	return r
-}
-
-func seeded() *rand.Rand {
-	return rand.New(rand.NewPCG(1, 2))
-}
-
-func render(t testing.TB, format Format, r *result.Result) string {
-	t.Helper()
-	var out strings.Builder
-	if err := Write(&out, format, r, Options{}); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
-func environment(pairs ...string) func(string) string {
-	values := map[string]string{}
-	for _, pair := range pairs {
-		name, value, _ := strings.Cut(pair, "=")
-		values[name] = value
-	}
-	return func(name string) string { return values[name] }
-}
-
-func wantAll(t *testing.T, got string, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(got, text) {
-			t.Errorf("want %q in:\n%.3000s", text, got)
-		}
-	}
 }

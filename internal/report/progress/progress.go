@@ -1,4 +1,6 @@
-package report
+// Package progress shows how far a run is while it lasts: as a live display on a terminal, and as plain lines or
+// collapsible groups in a log. It keeps the output of each root together.
+package progress
 
 import (
 	"fmt"
@@ -9,6 +11,9 @@ import (
 	"time"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/ci"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -23,9 +28,10 @@ const (
 // It ignores write errors, since a run must not depend on being watched. For a closed stderr
 // to be an error and not the end of the process, the program must handle SIGPIPE.
 type Progress struct {
-	out     io.Writer
-	ci      CI
-	colors  palette
+	out io.Writer
+	// ci is nil outside a CI system.
+	ci      ci.System
+	colors  terminal.Palette
 	started time.Time
 	total   int
 	// screen is nil in a log.
@@ -33,25 +39,25 @@ type Progress struct {
 
 	mu sync.Mutex
 	// running has the oldest root first.
-	running      []*RootProgress
+	running      []*Root
 	done, failed int
 	endsInBlank  bool
 	// timer is nil after Close.
 	timer *time.Timer
 }
 
-// NewProgress follows a run of total roots on out, which should be stderr. Call Close before writing a report.
-func NewProgress(out io.Writer, getenv func(string) string, total int) *Progress {
-	ci := DetectCI(getenv)
+// New follows a run of total roots on out, which should be stderr. Call Close before writing a report.
+func New(out io.Writer, getenv func(string) string, total int) *Progress {
+	system := ci.Detect(getenv)
 	var live *screen
-	if ci.system == nil && isTerminal(out, getenv) {
-		live = &screen{size: func() (int, int) { return terminalSize(out) }}
+	if system == nil && terminal.Is(out, getenv) {
+		live = &screen{size: func() (int, int) { return terminal.Size(out) }}
 	}
-	return newProgress(out, ci, total, live, palette(UseColor(out, getenv)))
+	return newProgress(out, system, total, live, terminal.PaletteFor(out, getenv))
 }
 
-func newProgress(out io.Writer, ci CI, total int, live *screen, colors palette) *Progress {
-	p := &Progress{out: out, ci: ci, colors: colors, started: time.Now(), total: total, screen: live, endsInBlank: true}
+func newProgress(out io.Writer, system ci.System, total int, live *screen, colors terminal.Palette) *Progress {
+	p := &Progress{out: out, ci: system, colors: colors, started: time.Now(), total: total, screen: live, endsInBlank: true}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer = time.AfterFunc(p.interval(), p.tick)
@@ -59,10 +65,10 @@ func newProgress(out io.Writer, ci CI, total int, live *screen, colors palette) 
 }
 
 // Start counts the named root as running, until Finish.
-func (p *Progress) Start(name string) *RootProgress {
+func (p *Progress) Start(name string) *Root {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	root := &RootProgress{run: p, name: name, phase: "starting", since: time.Now(), resources: map[string]runningResource{}}
+	root := &Root{run: p, name: name, phase: "starting", since: time.Now(), resources: map[string]runningResource{}}
 	p.running = append(p.running, root)
 	return root
 }
@@ -73,7 +79,7 @@ func (p *Progress) Finish(root result.Root) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var output string
-	if i := slices.IndexFunc(p.running, func(r *RootProgress) bool { return r.name == root.Name }); i >= 0 {
+	if i := slices.IndexFunc(p.running, func(r *Root) bool { return r.name == root.Name }); i >= 0 {
 		output = p.running[i].held.String()
 		p.running = slices.Delete(p.running, i, i+1)
 	}
@@ -82,15 +88,12 @@ func (p *Progress) Finish(root result.Root) {
 	if root.Status.Stopped() {
 		p.failed++
 	}
-	line := fmt.Sprintf("[%d/%d] %s", p.done, p.total, p.colors.paint(statusColor(root.Status), headline(root)))
-	if seconds := totalSeconds(root.Seconds); seconds > 0 {
-		line += " in " + formatSeconds(seconds)
-	}
+	line := fmt.Sprintf("[%d/%d] %s", p.done, p.total, report.RootLine(root, p.colors))
 	switch {
 	case output == "" || p.screen != nil && root.Status == result.Unchanged:
 		p.print(line + "\n")
-	case p.ci.system != nil:
-		start, end := p.ci.system.group(p.done, line)
+	case p.ci != nil:
+		start, end := p.ci.Group(p.done, line)
 		p.print(start + output + "\n" + end)
 	default:
 		p.print(line + "\n" + output + "\n\n")
@@ -145,11 +148,14 @@ func (p *Progress) tick() {
 }
 
 func (p *Progress) totals() string {
-	var t tally
-	t.add(len(p.running), "running")
-	t.add(p.failed, "stopped")
-	counts := append(tally{fmt.Sprintf("%d of %d done", p.done, p.total)}, t...)
-	return counts.String() + ", " + elapsed(p.started)
+	counts := fmt.Sprintf("%d of %d done", p.done, p.total)
+	if len(p.running) > 0 {
+		counts += fmt.Sprintf(", %d running", len(p.running))
+	}
+	if p.failed > 0 {
+		counts += fmt.Sprintf(", %d stopped", p.failed)
+	}
+	return counts + ", " + elapsed(p.started)
 }
 
 // print writes whole lines above the live display.

@@ -1,12 +1,10 @@
-package report
+package progress
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
-	"golang.org/x/term"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 )
 
 const (
@@ -19,15 +17,6 @@ const (
 type screen struct {
 	size  func() (columns, rows int)
 	shown string
-}
-
-func terminalSize(out io.Writer) (columns, rows int) {
-	if file, ok := out.(*os.File); ok {
-		if columns, rows, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 && rows > 0 {
-			return columns, rows
-		}
-	}
-	return 80, 24
 }
 
 // update returns what to write so that lines scroll up, and display takes the place of the one before.
@@ -45,35 +34,21 @@ func (s *screen) update(lines, display string) string {
 }
 
 // draw returns the display. No line wraps and it takes at most half the rows, since update could not erase it otherwise.
-func (s *screen) draw(roots []rootStatus, totals string, colors palette) string {
+func (s *screen) draw(roots []rootStatus, totals string, colors terminal.Palette) string {
 	columns, rows := s.size()
 	columns-- // Some terminals wrap as soon as the last column is filled.
 	roots = roots[:min(len(roots), max(rows/2-1, 0))]
 	var nameWidth, phaseWidth, elapsedWidth int
 	for _, root := range roots {
-		nameWidth = max(nameWidth, min(widthOf(root.name), columns/3))
-		phaseWidth = max(phaseWidth, widthOf(root.phase))
+		nameWidth = max(nameWidth, min(terminal.Width(root.name), columns/3))
+		phaseWidth = max(phaseWidth, terminal.Width(root.phase))
 		elapsedWidth = max(elapsedWidth, len(root.elapsed))
 	}
 	var out strings.Builder
 	for _, root := range roots {
-		line := fmt.Sprintf("%s  %s %*s", pad(keepEnd(root.name, nameWidth), nameWidth), pad(root.phase, phaseWidth), elapsedWidth, root.elapsed)
-		line = keepStart(line+root.resource(columns-widthOf(line)), columns)
+		line := fmt.Sprintf("%s  %s %*s", terminal.Pad(terminal.KeepEnd(root.name, nameWidth), nameWidth), terminal.Pad(root.phase, phaseWidth), elapsedWidth, root.elapsed)
+		line = terminal.KeepStart(line+root.resource(columns-terminal.Width(line)), columns)
 		out.WriteString(line + "\n")
 	}
-	return out.String() + colors.paint(faint, keepStart(totals, columns))
-}
-
-// resource names the resource in the room that there is. Its address is the last thing to go.
-func (s rootStatus) resource(room int) string {
-	const shortestAddress = 8
-	if s.address == "" || room < shortestAddress+2 {
-		return ""
-	}
-	for _, text := range []string{fmt.Sprintf("  %s %s (%s)", s.action, s.address, s.waited), fmt.Sprintf("  %s (%s)", s.address, s.waited)} {
-		if widthOf(text) <= room {
-			return text
-		}
-	}
-	return "  " + keepEnd(s.address, room-2)
+	return out.String() + colors.Paint(terminal.Faint, terminal.KeepStart(totals, columns))
 }

@@ -1,4 +1,4 @@
-package report
+package terminal
 
 import (
 	"strings"
@@ -10,8 +10,8 @@ import (
 
 const ellipsis = "..."
 
-// widthOf is how many columns of a terminal a line takes.
-func widthOf(text string) int {
+// Width returns how many columns of a terminal a line takes.
+func Width(text string) int {
 	columns := 0
 	for _, r := range text {
 		columns += runeWidth(r)
@@ -32,12 +32,13 @@ func runeWidth(r rune) int {
 	return 1
 }
 
-func pad(text string, columns int) string {
-	return text + strings.Repeat(" ", max(0, columns-widthOf(text)))
+// Pad fills text with spaces up to a width.
+func Pad(text string, columns int) string {
+	return text + strings.Repeat(" ", max(0, columns-Width(text)))
 }
 
-// keepStart cuts off what does not fit.
-func keepStart(text string, columns int) string {
+// KeepStart cuts off what does not fit.
+func KeepStart(text string, columns int) string {
 	for i, r := range text {
 		if columns -= runeWidth(r); columns < 0 {
 			return text[:i]
@@ -46,9 +47,9 @@ func keepStart(text string, columns int) string {
 	return text
 }
 
-// keepEnd shortens a name or an address, whose end tells it from its neighbours.
-func keepEnd(text string, columns int) string {
-	excess := widthOf(text) - columns
+// KeepEnd shortens a name or an address, whose end tells it from its neighbours.
+func KeepEnd(text string, columns int) string {
+	excess := Width(text) - columns
 	if excess <= 0 {
 		return text
 	}

@@ -1,4 +1,4 @@
-package report
+package progress
 
 import (
 	"fmt"
@@ -12,7 +12,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 func TestProgressInALog(t *testing.T) {
@@ -20,17 +22,17 @@ func TestProgressInALog(t *testing.T) {
 	const line, output = "[2/2] network: changed (2 create, 1 output) in 13.5s\n", "a\n: :error::b\n"
 	varying := regexp.MustCompile(`\d+:tfassert_\d+`)
 	for marker, want := range map[string]string{
-		"CI=true": line + output + "\n",
-		onGitHub:  "::group::" + line + output + "::endgroup::\n",
-		onAzure:   "##[group]" + line + output + "##[endgroup]\n",
-		onGitLab:  "\x1b[0Ksection_start:N_2[collapsed=true]\r\x1b[0K" + line + output + "\x1b[0Ksection_end:N_2\r\x1b[0K\n",
+		"CI=true":             line + output + "\n",
+		"GITHUB_ACTIONS=true": "::group::" + line + output + "::endgroup::\n",
+		"TF_BUILD=True":       "##[group]" + line + output + "##[endgroup]\n",
+		"GITLAB_CI=true":      "\x1b[0Ksection_start:N_2[collapsed=true]\r\x1b[0K" + line + output + "\x1b[0Ksection_end:N_2\r\x1b[0K\n",
 	} {
 		var log strings.Builder
-		p := NewProgress(&log, environment(marker), 2)
+		p := New(&log, reporttest.Environment(marker), 2)
 		fmt.Fprint(p.Start("network"), "\na\r::error::b")
 		p.Notice("##vso[a.b]")
 		p.Finish(result.Root{Name: "app", Status: result.Skipped})
-		p.Finish(sampleRun().Roots[1])
+		p.Finish(reporttest.SampleRun().Roots[1])
 		p.Close()
 		if diff := cmp.Diff("##vso [a.b]\n[1/2] app: skipped\n"+want, varying.ReplaceAllString(log.String(), "N")); diff != "" {
 			t.Errorf("%s:\n%s", marker, diff)
@@ -38,13 +40,13 @@ func TestProgressInALog(t *testing.T) {
 	}
 }
 
-// terminal shows what a real one would, for the sequences that the display uses.
-type terminal struct {
+// fakeTerminal shows what a real one would, for the sequences that the display uses.
+type fakeTerminal struct {
 	mu   sync.Mutex
 	text string
 }
 
-func (s *terminal) Write(content []byte) (int, error) {
+func (s *fakeTerminal) Write(content []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	text, erases := strings.CutPrefix(string(content), clearLine)
@@ -58,7 +60,7 @@ func (s *terminal) Write(content []byte) (int, error) {
 	return len(content), nil
 }
 
-func (s *terminal) want(t *testing.T, want string) {
+func (s *fakeTerminal) want(t *testing.T, want string) {
 	t.Helper()
 	synctest.Wait()
 	s.mu.Lock()
@@ -91,8 +93,8 @@ func startTwoRoots(p *Progress) {
 func TestProgressOnATerminal(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		var s terminal
-		p := newProgress(&s, CI{}, 3, sized(100, 24), false)
+		var s fakeTerminal
+		p := newProgress(&s, nil, 3, sized(100, 24), false)
 		startTwoRoots(p)
 		time.Sleep(50 * time.Second)
 		s.want(t, "network  plan  1m1s\n"+
@@ -120,11 +122,11 @@ func TestTheDisplayFitsAnyTerminal(t *testing.T) {
 	for size := 1; size < 140; size++ {
 		display := sized(size, size).draw(roots, "0 of 30 done, 30 running, 1m1s", false)
 		lines := strings.Split(display, "\n")
-		if len(lines) > max(1, size/2) || slices.ContainsFunc(lines, func(line string) bool { return widthOf(line) >= size }) {
+		if len(lines) > max(1, size/2) || slices.ContainsFunc(lines, func(line string) bool { return terminal.Width(line) >= size }) {
 			t.Errorf("%d columns and rows show:\n%s", size, display)
 		}
 		if size >= 50 {
-			wantAll(t, display, "payments", "apply 1m1s", `main["東京"]`)
+			reporttest.WantAll(t, display, "payments", "apply 1m1s", `main["東京"]`)
 		}
 	}
 }
@@ -132,8 +134,8 @@ func TestTheDisplayFitsAnyTerminal(t *testing.T) {
 func TestALogNamesTheRunningRootsEvery30Seconds(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		var s terminal
-		p := NewProgress(&s, environment(), 3)
+		var s fakeTerminal
+		p := New(&s, reporttest.Environment(), 3)
 		startTwoRoots(p)
 		time.Sleep(39 * time.Second)
 		p.Close()
@@ -152,8 +154,8 @@ func TestOnlyALoneRootsOutputAppearsAsItComes(t *testing.T) {
 		2: {"", "[1/2] a: applied\n" + early + "last\n\n"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			var s terminal
-			p := NewProgress(&s, environment(), total)
+			var s fakeTerminal
+			p := New(&s, reporttest.Environment(), total)
 			defer p.Close()
 			root := p.Start("a")
 			for _, piece := range []string{"fir", "st\n#", "#[error]\nla", "st"} {
@@ -170,7 +172,7 @@ func TestProgressKeepsEachRootsOutputTogether(t *testing.T) {
 	t.Parallel()
 	const roots = 100
 	var log strings.Builder
-	p := NewProgress(&log, environment(onGitHub), roots)
+	p := New(&log, reporttest.Environment("GITHUB_ACTIONS=true"), roots)
 	var running sync.WaitGroup
 	for i := range roots {
 		running.Go(func() {
@@ -183,13 +185,13 @@ func TestProgressKeepsEachRootsOutputTogether(t *testing.T) {
 	p.Close()
 	for i := range roots {
 		name := fmt.Sprint("root", i)
-		wantAll(t, log.String(), fmt.Sprintf("::group::[%d/100] ", i+1), name+": applied\n"+strings.Repeat(name+"\n", 50)+"::endgroup::\n")
+		reporttest.WantAll(t, log.String(), fmt.Sprintf("::group::[%d/100] ", i+1), name+": applied\n"+strings.Repeat(name+"\n", 50)+"::endgroup::\n")
 	}
 }
 
 func TestProgressOutlivesAClosedStream(t *testing.T) {
 	t.Parallel()
-	p := newProgress(closedStream{}, CI{}, 1, sized(80, 24), false)
+	p := newProgress(reporttest.ClosedStream{}, nil, 1, sized(80, 24), false)
 	fmt.Fprint(p.Start("a"), "Done.\n")
 	p.Notice("Still here.")
 	p.Finish(result.Root{Name: "a", Status: result.Applied})
@@ -202,20 +204,20 @@ func TestProgressOutlivesAClosedStream(t *testing.T) {
 func TestNoProgressHoldsACommand(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		random := seeded()
-		for total := range 2000 {
-			var log terminal
-			p := NewProgress(&log, environment(), 1+total%2)
-			name := awkwardText(random)
+		random := reporttest.Seeded()
+		for total := range reporttest.Rounds(2000) {
+			var log fakeTerminal
+			p := New(&log, reporttest.Environment(), 1+total%2)
+			name := reporttest.AwkwardText(random)
 			root := p.Start(name)
-			root.ResourceStarted(awkwardText(random), awkwardText(random))
-			fmt.Fprint(root, awkwardText(random))
-			fmt.Fprint(root, awkwardText(random))
+			root.ResourceStarted(reporttest.AwkwardText(random), reporttest.AwkwardText(random))
+			fmt.Fprint(root, reporttest.AwkwardText(random))
+			fmt.Fprint(root, reporttest.AwkwardText(random))
 			time.Sleep(30 * time.Second)
-			fmt.Fprint(root, awkwardText(random))
+			fmt.Fprint(root, reporttest.AwkwardText(random))
 			p.Finish(result.Root{Name: name, Status: result.Failed})
 			p.Close()
-			wantHarmless(t, log.text)
+			reporttest.WantHarmless(t, log.text)
 		}
 	})
 }

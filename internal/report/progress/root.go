@@ -1,4 +1,4 @@
-package report
+package progress
 
 import (
 	"bytes"
@@ -8,8 +8,8 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 )
 
-// RootProgress follows one running root. It is safe for concurrent use.
-type RootProgress struct {
+// Root follows one running root. It is safe for concurrent use.
+type Root struct {
 	run       *Progress
 	name      string
 	phase     string
@@ -25,7 +25,7 @@ type runningResource struct {
 }
 
 // Phase names what the root does from now on, such as "init", "plan", "review" or "apply".
-func (r *RootProgress) Phase(phase string) {
+func (r *Root) Phase(phase string) {
 	r.run.mu.Lock()
 	defer r.run.mu.Unlock()
 	r.phase = phase
@@ -35,14 +35,14 @@ func (r *RootProgress) Phase(phase string) {
 
 // ResourceStarted notes that Terraform began something, such as "creating" or "reading", on a resource.
 // The next phase ends whatever is still running.
-func (r *RootProgress) ResourceStarted(address, action string) {
+func (r *Root) ResourceStarted(address, action string) {
 	r.run.mu.Lock()
 	defer r.run.mu.Unlock()
 	r.resources[address] = runningResource{action: action, since: time.Now()}
 }
 
 // ResourceEnded notes that Terraform is no longer at work on a resource.
-func (r *RootProgress) ResourceEnded(address string) {
+func (r *Root) ResourceEnded(address string) {
 	r.run.mu.Lock()
 	defer r.run.mu.Unlock()
 	delete(r.resources, address)
@@ -50,7 +50,7 @@ func (r *RootProgress) ResourceEnded(address string) {
 
 // Write takes the root's output, in pieces of any size, and never fails. A lone root's lines are printed as they
 // come. Those of one among several are held until it finishes, so that they do not mix.
-func (r *RootProgress) Write(output []byte) (int, error) {
+func (r *Root) Write(output []byte) (int, error) {
 	r.run.mu.Lock()
 	defer r.run.mu.Unlock()
 	r.held.Write(output)
@@ -61,16 +61,7 @@ func (r *RootProgress) Write(output []byte) (int, error) {
 	return len(output), nil
 }
 
-// rootStatus is what a root is doing at one moment. Its texts are harmless.
-type rootStatus struct {
-	name, phase, elapsed string
-	// action and address are those of the resource that it has waited on longest, if any.
-	action, address string
-	// waited says for how long, and how many others are running.
-	waited string
-}
-
-func (r *RootProgress) status() rootStatus {
+func (r *Root) status() rootStatus {
 	status := rootStatus{name: logtext.OneLine(r.name), phase: logtext.OneLine(r.phase), elapsed: elapsed(r.since)}
 	var address string
 	var oldest runningResource
@@ -89,14 +80,4 @@ func (r *RootProgress) status() rootStatus {
 		status.waited += fmt.Sprintf(", +%d more", others)
 	}
 	return status
-}
-
-// sentence is the status as a line of a log.
-func (s rootStatus) sentence() string {
-	line := fmt.Sprintf("%s: %s for %s", s.name, s.phase, s.elapsed)
-	if s.address != "" {
-		line += fmt.Sprintf(", %s %s (%s)", s.action, s.address, s.waited)
-	}
-	// Two harmless texts can make a logging command where they meet.
-	return logtext.OneLine(line)
 }

@@ -1,4 +1,4 @@
-package report
+package ci
 
 import (
 	"errors"
@@ -8,14 +8,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
+// azure takes everything from logging commands.
 type azure struct {
 	tempDir string
 }
 
-func (z azure) publish(log io.Writer, _ string, r *result.Result) error {
+func (z azure) Publish(log io.Writer, _ string, r *result.Result) error {
 	for _, a := range annotationsOf(r) {
 		properties := "type=" + a.level
 		if a.file != "" {
@@ -30,7 +32,7 @@ func (azure) setOutputs(log io.Writer, r *result.Result) error {
 	if r.IsReview() {
 		return nil
 	}
-	if _, err := io.WriteString(log, outputsOf(r).lines("##vso[task.setvariable variable=%s;isOutput=true]%v\n")); err != nil {
+	if _, err := io.WriteString(log, outputLines(r, "##vso[task.setvariable variable=%s;isOutput=true]%v\n")); err != nil {
 		return fmt.Errorf("cannot set the step's outputs: %w", err)
 	}
 	return nil
@@ -45,7 +47,7 @@ func (z azure) addSummary(log io.Writer, r *result.Result) error {
 	dir, err := os.MkdirTemp(z.tempDir, "tfassert")
 	path := filepath.Join(dir, "tfassert.md")
 	if err == nil {
-		err = os.WriteFile(path, []byte(renderMarkdown(r, maxSummaryBytes)), 0o600)
+		err = os.WriteFile(path, []byte(report.MarkdownWithin(r, maxSummaryBytes)), 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the step's summary: %w", err)
@@ -54,7 +56,7 @@ func (z azure) addSummary(log io.Writer, r *result.Result) error {
 	return nil
 }
 
-func (azure) group(_ int, title string) (start, end string) {
+func (azure) Group(_ int, title string) (start, end string) {
 	return "##[group]" + title + "\n", "##[endgroup]\n"
 }
 

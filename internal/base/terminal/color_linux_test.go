@@ -1,8 +1,10 @@
-package report
+package terminal
 
 import (
 	"os"
 	"testing"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/reporttest"
 )
 
 func TestColorOnATerminalUnlessTurnedOff(t *testing.T) {
@@ -13,7 +15,7 @@ func TestColorOnATerminalUnlessTurnedOff(t *testing.T) {
 	}
 	defer func() { _ = terminal.Close() }()
 	for variable, want := range map[string]bool{"TERM=xterm": true, "NO_COLOR=": true, "NO_COLOR=1": false, "TERM=dumb": false} {
-		if got := UseColor(terminal, environment(variable)); got != want {
+		if got := PaletteFor(terminal, reporttest.Environment(variable)); bool(got) != want {
 			t.Errorf("with %s: got %v", variable, got)
 		}
 	}
