@@ -7,7 +7,7 @@ PROVIDER = terraform-provider-assert_v$(VERSION)$(shell go env GOEXE)
 # Terraform and OpenTofu both look here during a plain init, each under its own registry's name.
 PLUGIN_DIR ?= $(if $(filter windows,$(shell go env GOOS)),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
 
-.PHONY: demo test lint install install-provider docs bench
+.PHONY: demo test test-fast lint install install-provider docs bench
 
 demo:
 	@$(MAKE) --no-print-directory install-provider PLUGIN_DIR="$(CURDIR)/.cache/demo-plugins"
@@ -17,6 +17,11 @@ test:
 	@terraform="$$(scripts/terraform.sh)" && echo "Testing with $$terraform" && \
 	TF_ACC_TERRAFORM_PATH="$$terraform" go test -count=1 -timeout=30m $(TESTFLAGS) ./... && \
 	TF_ACC_TERRAFORM_PATH="$$terraform" go -C validators test -count=1 -timeout=30m $(TESTFLAGS) ./...
+
+# Only a test whose name starts with TestAcc may need Terraform. Go does not repeat the tests of an unchanged package.
+test-fast:
+	@go test -short -skip='^TestAcc' $(TESTFLAGS) ./...
+	@go -C validators test -short -skip='^TestAcc' $(TESTFLAGS) ./...
 
 # A shared cache would bring back findings under the paths of another checkout, whose nolint lines may be gone.
 lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.cache/golangci-lint

@@ -4,7 +4,7 @@
 set -eu
 
 cache="$(cd "$(dirname "$0")/.." && pwd)/.cache"
-prefix="$cache/tools/$(echo "$1" | tr = -)"
+prefix="$cache/tools/$(echo "$1" | tr '=' -)"
 
 if [ ! -f "$prefix/.complete" ]; then
 	if ! command -v micromamba >/dev/null; then

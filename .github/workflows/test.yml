@@ -21,7 +21,7 @@ jobs:
   test:
     name: ${{ matrix.cli }} ${{ matrix.version }} on ${{ matrix.os }}
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -53,13 +53,17 @@ jobs:
         with:
           tofu_version: ${{ matrix.version }}
           tofu_wrapper: false
-      - name: Install the checkers of pipeline files
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Install the real providers, the mock of AWS and the other tools, and let no test skip for lack of one
         if: runner.os == 'Linux'
         run: |
-          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-          pipx install check-jsonschema==0.35.0
-          sudo apt-get update && sudo apt-get install --yes glab
-      - run: go test -race=${{ matrix.race == true }} -timeout 40m ./...
+          tools="$(scripts/test-tools.sh)"
+          printf 'PATH=%s\nTFASSERT_TEST_ALL_TOOLS=1\n' "$tools" >>"$GITHUB_ENV"
+      # The sample plans are other projects' files, which are not in the repository.
+      - run: go test -race=${{ matrix.race == true }} -timeout 40m -skip '^TestSamplePlans$' ./...
         env:
           TF_ACC_TERRAFORM_PATH: ${{ matrix.cli }}
       - run: go -C validators test -race=${{ matrix.race == true }} ./...

@@ -56,7 +56,7 @@ func TestAccInterruptSavesStateAndApplyResumes(t *testing.T) {
 
 func TestTerraformGetsOneInterrupt(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, files{"main.tf": "", "terraform": `#!/bin/sh
+	p := newProjectWithoutTerraform(t, files{"main.tf": "", "terraform": `#!/bin/sh
 [ "$1" = version ] && exec echo Terraform v1.9.0
 trap 'printf x >> interrupts' INT
 echo > started

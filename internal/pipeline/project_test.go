@@ -46,6 +46,12 @@ func newProject(t *testing.T, content files) *project {
 	return &project{Module: tftest.NewModule(t, content), t: t, terraform: tftest.Terraform(t).Path}
 }
 
+// newProjectWithoutTerraform is for a run that is refused before Terraform starts, or that brings a script in its place.
+func newProjectWithoutTerraform(t *testing.T, content files) *project {
+	t.Helper()
+	return &project{Module: tftest.NewFolder(t, content), t: t}
+}
+
 // with returns the same checkout with more environment variables.
 func (p *project) with(env ...string) *project {
 	module := *p.Module

@@ -54,7 +54,7 @@ func TestRefusedBeforeTerraformStarts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, files{"a/main.tf": data("x", "1")}).with(test.env...)
+			p := newProjectWithoutTerraform(t, files{"a/main.tf": data("x", "1")}).with(test.env...)
 			for name, content := range test.files {
 				p.Write(name, content)
 			}
@@ -67,10 +67,10 @@ func TestRefusedBeforeTerraformStarts(t *testing.T) {
 
 func TestOutWithTheUsersFilesIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, files{"main.tf": data("x", "1"), "docs/plans/roadmap.md": "mine", "docs/results/q1.md": "mine"})
-	for _, command := range []string{"plan", "deploy", "apply"} {
-		p.run(3, command, "--out=docs")
-		p.run(3, command, "--out=.")
+	p := newProjectWithoutTerraform(t, files{"main.tf": data("x", "1"), "docs/plans/roadmap.md": "mine", "docs/results/q1.md": "mine"})
+	for command, message := range map[string]string{"plan": "did not write", "deploy": "did not write", "apply": "no finished plan"} {
+		p.run(3, command, "--out=docs").has(message)
+		p.run(3, command, "--out=.").has(message)
 	}
 	if p.Read("docs/plans/roadmap.md")+p.Read("docs/results/q1.md") != "minemine" || len(p.glob("docs/*")) != 2 || len(p.glob("*")) != 2 {
 		t.Errorf("the folder was changed: %v", p.glob("docs/*"))

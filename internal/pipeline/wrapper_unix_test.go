@@ -53,7 +53,7 @@ func TestAccWrapperThatHidesExitCodes(t *testing.T) {
 
 func TestUsersSettingsReachTerraform(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, files{"a/main.tf": "", "b/main.tf": ""})
+	p := newProjectWithoutTerraform(t, files{"a/main.tf": "", "b/main.tf": ""})
 	p.terraform = p.writeScript("terraform", `echo Terraform v1.9.0; echo "GOGC=$GOGC GOMAXPROCS=$GOMAXPROCS."; [ "$1" = version ]`)
 	p.with("GOGC=77", "GOMAXPROCS=9").run(1, "plan", "a", "b").has("GOGC=77 GOMAXPROCS=9.")
 	p.with("GOGC=", "GOMAXPROCS=").run(1, "plan", "a", "b").lacks("GOGC= ", "GOMAXPROCS=.")

@@ -28,13 +28,15 @@ func Env(t testing.TB) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var env []string
-	for _, entry := range os.Environ() {
-		if !slices.ContainsFunc([]string{"TF_", "GITHUB_", "GITLAB_", "AWS_"}, func(prefix string) bool { return strings.HasPrefix(entry, prefix) }) {
-			env = append(env, entry)
-		}
-	}
-	return append(env, "TF_CLI_CONFIG_FILE="+cliConfig, "CHECKPOINT_DISABLE=1", "AWS_EC2_METADATA_DISABLED=true")
+	return append(cleanEnv(), "TF_CLI_CONFIG_FILE="+cliConfig)
+}
+
+func cleanEnv() []string {
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		prefix, _, _ := strings.Cut(entry, "_")
+		return slices.Contains([]string{"TF", "GITHUB", "GITLAB", "AWS"}, prefix)
+	})
+	return append(env, "CHECKPOINT_DISABLE=1", "AWS_EC2_METADATA_DISABLED=true")
 }
 
 // buildMirror returns the path of a CLI configuration file.

@@ -28,7 +28,15 @@ type Module struct {
 // NewModule writes files, keyed by slash-separated path. It does not run init.
 func NewModule(t testing.TB, files map[string]string) *Module {
 	t.Helper()
-	m := &Module{Dir: t.TempDir(), Env: Env(t), t: t}
+	m := NewFolder(t, files)
+	m.Env = Env(t)
+	return m
+}
+
+// NewFolder is [NewModule] for a test that runs no Terraform. It does not build our provider.
+func NewFolder(t testing.TB, files map[string]string) *Module {
+	t.Helper()
+	m := &Module{Dir: t.TempDir(), Env: cleanEnv(), t: t}
 	for name, content := range files {
 		m.Write(name, content)
 	}

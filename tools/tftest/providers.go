@@ -17,12 +17,11 @@ type Provider struct{ Name, Version string }
 
 // The real providers that tests use. A plan with AWS takes seconds and most of a gigabyte, so batch its cases.
 var (
-	AWS         = Provider{"aws", "6.46.0"}
-	Random      = Provider{"random", "3.9.0"}
-	OlderRandom = Provider{"random", "3.8.1"}
-	TLS         = Provider{"tls", "4.3.0"}
-	Local       = Provider{"local", "2.9.0"}
-	External    = Provider{"external", "2.4.0"}
+	AWS      = Provider{"aws", "6.46.0"}
+	Random   = Provider{"random", "3.9.0"}
+	TLS      = Provider{"tls", "4.3.0"}
+	Local    = Provider{"local", "2.9.0"}
+	External = Provider{"external", "2.4.0"}
 )
 
 // UseProviders lets the module install these providers, beside ours.

@@ -9,6 +9,8 @@ package tftest
 import (
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 	"testing"
 )
 
@@ -30,6 +32,7 @@ func (m M) Run() int {
 	}
 	// A program built with the race detector sleeps for a second on exit unless told otherwise.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
+	restoreSignalsForChildren()
 	var err error
 	if scratch, err = os.MkdirTemp("", "tftest"); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -37,4 +40,14 @@ func (m M) Run() int {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	return m.M.Run()
+}
+
+// restoreSignalsForChildren lets a test signal its children under nohup, or in a shell's background. A child inherits
+// an ignored signal, but not a handler, so this process takes such signals and drops them.
+func restoreSignalsForChildren() {
+	for _, s := range []os.Signal{syscall.SIGHUP, os.Interrupt} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
 }
