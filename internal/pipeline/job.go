@@ -5,39 +5,171 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
-// job is the work on one root. Only jobs that come after it may read it, once it has ended.
+// job is the work on one root. Only the jobs that come after it may read it, and only once it has ended.
 //
 // A step of a job returns nil if the root has reached the status that the step aims at.
-// Any error ends the job, and [job.conclude] turns it into a status.
+// Any error ends the job, and [haltFor] turns it into a status.
 type job struct {
-	run          *run
-	root         *roots.Root
-	after, later []*job
-	slot         store.Slot
-	watch        *stopwatch
+	run  *run
+	root *roots.Root
+	// after holds the jobs that this one waits for directly, and dependents those that wait for it.
+	after, dependents []*job
+	slot              store.Slot
+	watch             *stopwatch
 	// workdir is nil until the root may start.
 	workdir Workdir
 
 	outcome     result.Root
 	review      result.Review
 	wasReviewed bool
-	// file names, and reviewed describes, the plan that the outcome is about.
+	// file is the plan that the outcome is about, and reviewed is the manifest's record of it.
 	file     store.PlanFile
 	reviewed store.PlanRecord
 	binding  store.Binding
-	// pending is set for a plan that has passed, and is kept for another run to apply.
+	// pending is set for a plan that has passed, and is saved for another run to apply.
 	pending pendingApply
-	// followsApply is whether a root before this one, however far, has been applied since the plan.
+	// followsApply is whether a root before this one, however far back, has been applied since the plan.
 	followsApply bool
+}
+
+// jobWork is what one command does for each root.
+type jobWork func(*job, context.Context) error
+
+// perform does a job's work, and records how it ended. A panic fails this root alone, so that the applies beside it
+// can finish.
+func (j *job) perform(ctx context.Context, work jobWork) {
+	var err error
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintln(j.watch, parallel.Describe(cause))
+			err = halted(result.Failed, "tfassert has a bug. Please report it with the trace in the log.")
+		}
+		if err != nil {
+			end := haltFor(err)
+			j.outcome.Status, j.outcome.Message = end.status, end.message
+		}
+	}()
+	err = work(j, ctx)
+}
+
+// planAndSave is the work of tfassert plan.
+func (j *job) planAndSave(ctx context.Context) error {
+	if err := j.mayStart(ctx); err != nil {
+		return err
+	}
+	j.openWorkdir()
+	j.outcome.MayChangeAfter = j.upstream().mayChangeOutputs()
+	p, err := j.planAndReview(ctx)
+	if err != nil {
+		return err
+	}
+	if j.outcome.Status == result.Changed {
+		if len(j.dependents) > 0 {
+			j.pending = pendingApplyOf(p)
+		}
+		if err := j.recordInputs(p); err != nil {
+			j.file.Remove()
+			return err
+		}
+	} else if len(j.after) == 0 {
+		// There is nothing to apply, and no earlier root after which to plan again.
+		return nil
+	}
+	j.binding, err = j.workdir.Keep()
+	return err
+}
+
+// deploy is the work of tfassert deploy.
+func (j *job) deploy(ctx context.Context) error {
+	if err := j.mayChangeAnything(ctx); err != nil {
+		return err
+	}
+	j.openWorkdir()
+	defer j.file.Remove()
+	p, err := j.planAndReview(ctx)
+	if err != nil || j.outcome.Status != result.Changed {
+		return err
+	}
+	return j.apply(ctx, p, forBothCommands(j.run.planFlags))
+}
+
+// applySaved is the work of tfassert apply. It passes over a root that an earlier apply of the same plans finished.
+func (j *job) applySaved(ctx context.Context, runID string, record *store.Record) error {
+	j.restore(record)
+	if j.slot.IsFinished(runID) {
+		if record.Status == result.Changed {
+			j.outcome.Status = result.Applied
+		}
+		return nil
+	}
+	if err := j.mayApply(ctx, record); err != nil {
+		return err
+	}
+	if record.Status == result.Unchanged && !j.followsApply {
+		return nil
+	}
+	j.openWorkdir()
+	if err := j.workdir.Adopt(ctx, record); err != nil {
+		return err
+	}
+
+	var p *plan.Plan
+	if j.followsApply {
+		defer j.slot.Replan().Remove()
+		var err error
+		if p, err = j.planAgain(ctx, record); err != nil {
+			return err
+		}
+	}
+	// The files are checked this late because the apply of an earlier root may have written one.
+	digests := fileDigester{slow: j.slot.Plan().IsEncrypted(), salt: record.Plan.Checksum}
+	if err := digests.check(j.root, record); err != nil {
+		return err
+	}
+	if err := j.slot.MarkStarted(runID); err != nil {
+		return fmt.Errorf("the apply was not started, because it could not be recorded: %w", err)
+	}
+	if record.Status == result.Changed {
+		if err := j.apply(ctx, p, j.run.opts.Flags); err != nil {
+			return err
+		}
+	}
+	if err := j.slot.MarkFinished(); err != nil {
+		j.outcome.Message = fmt.Sprintf(
+			"It is done, but that could not be recorded, so another apply would call it outdated: %v.", err)
+	}
+	j.slot.Plan().Remove()
+	return nil
+}
+
+// restore starts the job where the plan run left the root.
+func (j *job) restore(record *store.Record) {
+	j.outcome.Status = record.Status
+	j.outcome.Changes = record.Changes
+	j.outcome.ChangedResources = record.ChangedResources
+	j.outcome.DriftedResources = record.DriftedResources
+	j.review = record.Review
+	j.reviewed = record.Plan
+	j.followsApply = slices.ContainsFunc(j.after, func(earlier *job) bool {
+		return earlier.followsApply || earlier.outcome.Status == result.Applied
+	})
 }
 
 // mayStart returns why the root must be left alone, if it must.
@@ -48,10 +180,11 @@ func (j *job) mayStart(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	for _, upstream := range j.after {
-		if earlier := upstream.outcome; earlier.Status.Stopped() {
+	for _, before := range j.after {
+		if earlier := before.outcome; earlier.Status.Stopped() {
 			j.outcome.SkippedBecause = cmp.Or(earlier.SkippedBecause, earlier.Name)
-			return halted(result.Skipped, "It comes after %s, which did not succeed (%s).", earlier.Name, earlier.Status)
+			return halted(result.Skipped,
+				"It comes after %s, which did not succeed (%s).", earlier.Name, earlier.Status)
 		}
 	}
 	return nil
@@ -65,48 +198,277 @@ func (j *job) mayChangeAnything(ctx context.Context) error {
 	return j.mayStart(ctx)
 }
 
+// mayApply lets through only a root that passed review, and whose plan is still the reviewed file.
+func (j *job) mayApply(ctx context.Context, record *store.Record) error {
+	if record.Status.Stopped() {
+		j.outcome.SkippedBecause = record.SkippedBecause
+		return &halt{status: record.Status, message: record.Message}
+	}
+	// This run may fail on warnings where the plan run did not.
+	if err := j.verdict(); err != nil {
+		return err
+	}
+	if err := j.mayChangeAnything(ctx); err != nil {
+		return err
+	}
+	switch {
+	case record.Status != result.Changed && record.Status != result.Unchanged:
+		return workdir.Outdated("It could not be planned before the roots that it depends on were applied.")
+	case j.root.Tree == nil:
+		return workdir.Outdated("The rules files no longer declare this root.")
+	case record.Status == result.Changed:
+		return workdir.Verify(j.file, j.reviewed)
+	}
+	return nil
+}
+
 func (j *job) openWorkdir() {
-	j.workdir = j.run.open(j.root, j.slot, j.watch)
+	j.workdir = j.run.opts.open(j.root, j.slot, j.watch)
 }
 
-// halt ends a job with a status other than the one that it was working towards. Its message is fit to publish.
-type halt struct {
-	status  result.RootStatus
-	message string
-}
-
-func (h *halt) Error() string { return h.message }
-
-func halted(status result.RootStatus, format string, args ...any) error {
-	return &halt{status: status, message: fmt.Sprintf(format, args...)}
-}
-
-// perform turns a panic into the failure of one root, so that the applies beside it are seen to their end.
-func (j *job) perform(ctx context.Context, work func(*job, context.Context) error) {
+// planAndReview leaves the root changed or unchanged, or returns why not. Only a plan that passed and
+// has changes stays on disk.
+func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			fmt.Fprintln(j.watch, parallel.Describe(cause))
-			j.conclude(halted(result.Failed, "tfassert has a bug. Please report it with the trace in the log."))
+		if err != nil || j.outcome.Status != result.Changed {
+			j.file.Remove()
 		}
 	}()
-	j.conclude(work(j, ctx))
+	facts := j.facts()
+	needed := rules.RequiredParts(j.root.Policy, facts)
+	planned, err := j.workdir.Plan(ctx, j.file, needed&^plan.PartAddresses != 0)
+	if err != nil {
+		return nil, j.planFailed(ctx, err)
+	}
+	facts.LoweredGates = planned.LoweredGates
+	if planned.LoweredCall {
+		facts.LoweredGates = append(facts.LoweredGates, rules.ThatFunction)
+	}
+
+	j.reviewed = store.PlanRecord{LowersGates: len(facts.LoweredGates) > 0 || j.run.selection.Destroy}
+	j.reviewed.MaxSeverity = j.root.Place.Getenv(gate.MaxSeverityVariable)
+	j.outcome.Status = result.Unchanged
+	j.outcome.Changes = result.Changes{}
+	j.outcome.ChangedResources = nil
+	j.outcome.DriftedResources = nil
+	p := readWithoutShow(j.file, planned, needed)
+	if p == nil {
+		if p, err = j.readPlan(ctx, planned); err != nil {
+			return nil, err
+		}
+	}
+
+	if j.review, err = rules.Review(j.root.Policy, p, facts); err != nil {
+		return nil, err
+	}
+	j.wasReviewed = true
+	if j.run.hasOneRoot() {
+		j.run.addUnselected(&j.review)
+		j.review.Settle()
+	}
+	return p, j.verdict()
 }
 
-func (j *job) conclude(err error) {
-	if err == nil {
-		return
+// verdict blocks the root if a finding of its review stops it.
+func (j *job) verdict() error {
+	if j.run.stops(j.review.Findings) {
+		return halted(result.Blocked, "")
 	}
-	stop, isHalt := errors.AsType[*halt](err)
-	reason, isOutdated := errors.AsType[workdir.Outdated](err)
+	return nil
+}
+
+// planFlags returns the flags of the root's plan, with those from the root's environment.
+func (j *job) planFlags() cli.Flags {
+	// A mistake in these has stopped the run before any root started.
+	flags, _ := cli.EnvFlags(j.root.Place, "plan")
+	return append(flags, j.run.planFlags...)
+}
+
+// facts returns what the rules need to know of the run, beside the plan.
+func (j *job) facts() rules.Facts {
+	flags := j.planFlags()
+	targeted := slices.ContainsFunc(targetingFlags, func(name string) bool { return flags.Values(name) != nil })
+	return rules.Facts{
+		Root: j.root.Name, Workspace: j.workdir.EffectiveWorkspace(), Observed: true,
+		Destroy: rules.FactOf(j.run.selection.Destroy), Targeted: rules.FactOf(targeted),
+		Source: j.readSource,
+	}
+}
+
+// readSource returns the configuration that has just been planned.
+func (j *job) readSource() (*config.Tree, error) {
+	root := config.Root{Dir: j.root.Dir, Workspace: j.workdir.EffectiveWorkspace(), JustPlanned: true}
+	if !j.file.IsEncrypted() {
+		return config.ReadSaved(string(j.file), root)
+	}
+	root.Product = config.OpenTofu
+	root.DataDir = j.root.DataDir()
+	return new(config.Loader).Tree(root)
+}
+
+// readPlan reads the whole plan, and makes the outcome say what it does.
+func (j *job) readPlan(ctx context.Context, planned workdir.Planned) (p *plan.Plan, err error) {
+	// The checksum is taken first, so that it cannot be that of a file which replaced the reviewed one.
+	if j.reviewed.Checksum, err = j.file.Checksum(); err != nil {
+		return nil, err
+	}
+	p, text, err := j.show(ctx, j.file, planned.MayChange || j.run.selection.RefreshOnly)
+	if err != nil {
+		return nil, err
+	}
+	summary := p.Summary()
+	j.outcome.Changes = countChanges(p, planned, j.run.selection.RefreshOnly)
+	j.outcome.ChangedResources = summary.ChangedResources
+	j.outcome.DriftedResources = summary.DriftedResources
+	if !j.outcome.Changes.Any() {
+		return p, nil
+	}
+
+	j.outcome.Status = result.Changed
+	fmt.Fprintf(j.watch, "\n%s\n", text)
+	if j.file.IsEncrypted() {
+		text = "(The plan is encrypted, so its text is only in the log.)"
+	}
+	if err := j.file.Keep(text); err != nil {
+		return nil, fmt.Errorf("the plan cannot be saved: %w", err)
+	}
+	return p, nil
+}
+
+// show returns a saved plan and, if wanted, its text for people, which is fit to publish.
+func (j *job) show(ctx context.Context, file store.PlanFile, wantText bool) (*plan.Plan, string, error) {
+	shown, err := j.workdir.Show(ctx, file, wantText)
+	if err != nil {
+		return nil, "", err
+	}
+	p, err := plan.ParseOne(shown.JSON)
+	if err != nil {
+		return nil, "", halted(result.Failed, "The plan cannot be reviewed: %v.", err)
+	}
+	p.Origin = j.originOf(file)
+	text := strings.TrimSpace(shown.Text)
+	p.Secrets().Publish(&text)
+	return p, text, nil
+}
+
+func (j *job) originOf(file store.PlanFile) plan.Origin {
+	return plan.Origin{File: string(file), Secrecy: j.root.Secrecy()}
+}
+
+// recordInputs notes what the apply of a plan that has passed must find unchanged.
+func (j *job) recordInputs(p *plan.Plan) error {
+	tree, err := j.root.Tree.WithInstalled(j.root.DataDir())
+	if err != nil {
+		return fmt.Errorf("its modules cannot be read: %w", err)
+	}
+	if len(j.after) > 0 {
+		j.reviewed.Fingerprint = fingerprint(p, tree, j.run.selection.RefreshOnly)
+		j.reviewed.Inputs = j.workdir.Inputs()
+	}
+	digests := fileDigester{slow: j.file.IsEncrypted(), salt: j.reviewed.Checksum}
+	j.reviewed.Files = digests.record(j.root, tree.FilesReadBy(evaluatedByApply(p)))
+	return nil
+}
+
+// planAgain makes and reviews a second plan, since the first read its upstream roots before they were applied.
+// The second is applied in its place if it does the same.
+func (j *job) planAgain(ctx context.Context, record *store.Record) (*plan.Plan, error) {
+	reviewed := record.Plan
+	if record.Status == result.Changed && reviewed.Fingerprint == nil {
+		// A manifest of version 1 has none, but the reviewed plan is still here.
+		first, _, err := j.show(ctx, j.file, false)
+		if err != nil {
+			return nil, err
+		}
+		reviewed.Fingerprint = fingerprint(first, j.root.Tree, j.run.selection.RefreshOnly)
+	}
+
+	j.file = j.slot.Replan()
+	p, err := j.planAndReview(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var difference string
 	switch {
-	case isHalt:
-	case isOutdated:
-		stop = &halt{result.Outdated, string(reason) + " Run tfassert plan again."}
-	case errors.Is(err, context.Canceled):
-		stop = &halt{result.Skipped, "The run was interrupted first."}
-	default:
-		stop = &halt{result.Failed, strings.TrimSuffix(err.Error(), ".") + "."}
+	case j.outcome.Status != record.Status:
+		difference = "its changes are not the reviewed ones"
+	case record.Status == result.Changed:
+		difference = cmp.Or(inputDifference(reviewed.Inputs, j.workdir.Inputs()), reviewed.Fingerprint.Difference(p))
 	}
-	j.outcome.Status = stop.status
-	j.outcome.Message = stop.message
+	if difference != "" {
+		const when = "It was planned again after the roots before it were applied"
+		return nil, workdir.Outdated(when + ", and " + difference + ".")
+	}
+	return p, nil
+}
+
+// apply applies the job's plan file. p is that plan, or nil if this run has not read it.
+func (j *job) apply(ctx context.Context, p *plan.Plan, flags cli.Flags) error {
+	err := j.workdir.Apply(ctx, j.file, j.reviewed, flags)
+	if failure, isFailure := errors.AsType[*workdir.Failure](err); isFailure {
+		return j.failed(ctx, failure, p)
+	}
+	if err == nil {
+		j.outcome.Status = result.Applied
+	}
+	return err
+}
+
+// planFailed turns the error of a plan into the status waiting or failed.
+func (j *job) planFailed(ctx context.Context, err error) error {
+	failure, isFailure := errors.AsType[*workdir.Failure](err)
+	if !isFailure {
+		return err
+	}
+	if reason := j.upstream().reasonToWait(failure.Errors); reason != "" && ctx.Err() == nil {
+		return halted(result.Waiting, "%s Plan again after that, or use tfassert deploy.", reason)
+	}
+	return j.failed(ctx, failure, nil)
+}
+
+// failed words the failure of a Terraform command for the results. It leaves out the details of the errors, which can
+// quote any value, and which only a CI system's log masks. A provider can put a value in a summary too, so those are
+// given only if the secrets are known. p is nil if the plan has not been read.
+func (j *job) failed(ctx context.Context, failure *workdir.Failure, p *plan.Plan) error {
+	var secrets *plan.Secrets
+	known := false
+	if len(failure.Errors) > 0 {
+		secrets, known = j.knownSecrets(ctx, p)
+	}
+	j.outcome.Lock = failure.Lock
+	secrets.Publish(j.outcome.Lock)
+	if !known {
+		return failure
+	}
+	return halted(result.Failed, "%v%s", failure, errorSummaries(failure.Errors, secrets))
+}
+
+// knownSecrets returns the secrets of the root's variables and of its plan, which it reads if p is nil: Terraform also
+// saves a plan that fails midway. It reports false if that plan cannot be read.
+func (j *job) knownSecrets(ctx context.Context, p *plan.Plan) (_ *plan.Secrets, ok bool) {
+	given := variableSecrets(j.root)
+	if p != nil {
+		return plan.JoinSecrets(given, p.Secrets()), true
+	}
+	if _, err := os.Stat(string(j.file)); errors.Is(err, os.ErrNotExist) {
+		return given, true
+	}
+	shown, err := j.workdir.Show(ctx, j.file, false)
+	if err != nil {
+		return given, false
+	}
+	return plan.JoinSecrets(given, plan.SecretsIn(shown.JSON, j.originOf(j.file))), true
+}
+
+// upstream returns what the roots before this one, however far back, are about to do.
+func (j *job) upstream() upstream {
+	isEarlier := graph.Set(graph.Reach(func(from *job) []*job { return from.after }, j))
+	u := upstream{root: j.root}
+	for _, other := range j.run.jobs {
+		if isEarlier[other] {
+			isWaiting := other.outcome.Status == result.Waiting
+			u.earlier = append(u.earlier, earlierRoot{root: other.root, isWaiting: isWaiting, pending: &other.pending})
+		}
+	}
+	return u
 }

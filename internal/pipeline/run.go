@@ -2,50 +2,88 @@ package pipeline
 
 import (
 	"context"
+	"crypto/rand"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/progress"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
-// run is one command at work.
+// run is one command at work on its selection of roots.
 type run struct {
-	Options
+	opts      Options
 	selection *roots.Selection
 	// planFlags go to each plan, also in a run that only applies.
 	planFlags cli.Flags
-	jobs      []*job
-	progress  *progress.Progress
+	// jobs are in the order of the selection's roots.
+	jobs     []*job
+	progress *progress.Progress
 
+	// preflights holds a finding for each one that did not pass.
 	preflights []result.Finding
-	// review holds what is found of the whole run, and of no one root.
+	// review holds the findings that belong to no single root.
 	review result.Review
 }
 
 func newRun(opts Options, selection *roots.Selection, planFlags cli.Flags) *run {
-	r := &run{Options: opts, selection: selection, planFlags: planFlags}
+	r := &run{opts: opts, selection: selection, planFlags: planFlags}
 	jobOf := make(map[*roots.Root]*job, len(selection.Roots))
 	for _, root := range selection.Roots {
 		slot := opts.Folder.Slot(root.ID)
-		jobOf[root] = &job{run: r, root: root, slot: slot, file: slot.Plan(), outcome: result.Root{Name: root.Name, Path: root.Path}}
+		outcome := result.Root{Name: root.Name, Path: root.Path}
+		jobOf[root] = &job{run: r, root: root, slot: slot, file: slot.Plan(), outcome: outcome}
 		r.jobs = append(r.jobs, jobOf[root])
 	}
 	for _, j := range r.jobs {
-		for _, upstream := range j.root.After {
-			j.after = append(j.after, jobOf[upstream])
-			jobOf[upstream].later = append(jobOf[upstream].later, j)
+		for _, before := range j.root.After {
+			j.after = append(j.after, jobOf[before])
+			jobOf[before].dependents = append(jobOf[before].dependents, j)
 		}
 	}
 	return r
 }
 
+// findTerraform chooses the program for each of the roots that have work to do, before any starts on it.
+// Call the returned function when the run has ended.
+func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
+	if r.opts.open != nil {
+		return func() {}, nil
+	}
+	programs := make(map[*roots.Root]cli.CLI, len(active))
+	for _, root := range active {
+		program, err := r.opts.Finder.For(context.Background(), root.Place, root.NeedsOpenTofu)
+		if err != nil {
+			return nil, fmt.Errorf("cannot work on the root %q: %w", root.Name, err)
+		}
+		programs[root] = program
+	}
+
+	shared := &workdir.Run{PlanFlags: r.planFlags, AtOnce: min(r.opts.Jobs, len(active))}
+	// A lone root has nobody to share providers with.
+	if cache, err := cli.DefaultCache(r.opts.Env); err == nil && r.selection.Known > 1 {
+		shared.Installer = &cli.Installer{Cache: cache}
+	}
+	r.opts.open = func(root *roots.Root, slot store.Slot, observer workdir.Observer) Workdir {
+		return shared.Open(specOf(root, programs[root]), slot, observer)
+	}
+	return shared.Close, nil
+}
+
 // execute runs the preflights of the given phases, and then work for each job.
-func (r *run) execute(work func(*job, context.Context) error, phases ...string) {
-	r.progress = progress.New(r.Log, cli.Place{Env: r.Env}.Getenv, len(r.jobs))
+func (r *run) execute(work jobWork, phases ...string) {
+	r.progress = progress.New(r.opts.Log, cli.Place{Env: r.opts.Env}.Getenv, len(r.jobs))
 	defer r.progress.Close()
 	ctx, stopWatching := r.watchInterrupts()
 	defer stopWatching()
@@ -53,7 +91,7 @@ func (r *run) execute(work func(*job, context.Context) error, phases ...string) 
 	if !r.stops(r.preflights) {
 		r.runPreflights(ctx, phases)
 	}
-	schedule(r.jobs, r.Jobs, func(j *job) {
+	schedule(r.jobs, r.opts.Jobs, func(j *job) {
 		j.watch = &stopwatch{Root: r.progress.Start(j.root.Name), seconds: &j.outcome.Seconds}
 		j.perform(ctx, work)
 		j.watch.stop()
@@ -61,8 +99,29 @@ func (r *run) execute(work func(*job, context.Context) error, phases ...string) 
 	})
 }
 
-func (r *run) stops(findings []result.Finding) bool {
-	return slices.ContainsFunc(findings, func(f result.Finding) bool { return f.Stops(r.FailOn.Warning) })
+// runPreflights runs the preflights that are due in any of the phases, side by side.
+// A preflight's new findings replace those that the plan run stored for it.
+func (r *run) runPreflights(ctx context.Context, phases []string) {
+	due := slices.DeleteFunc(slices.Clone(r.selection.Preflights), func(p project.Preflight) bool {
+		return !slices.ContainsFunc(phases, func(phase string) bool { return slices.Contains(p.When, phase) })
+	})
+	runner := check.NewRunner(r.opts.Env, check.DefaultConcurrency)
+	findings := make([][]result.Finding, len(due))
+	parallel.Each(len(due), check.DefaultConcurrency, func(i int) {
+		findings[i] = preflightFindings(due[i], runner.RunCommands(ctx, due[i].Spec), r.progress)
+	})
+	r.preflights = slices.DeleteFunc(r.preflights, func(earlier result.Finding) bool {
+		return slices.ContainsFunc(due, func(p project.Preflight) bool { return p.Name == earlier.Rule })
+	})
+	found := slices.Concat(findings...)
+	if found != nil {
+		var secrets []*plan.Secrets
+		for _, root := range r.selection.Roots {
+			secrets = append(secrets, variableSecrets(root))
+		}
+		plan.JoinSecrets(secrets...).Publish(&found)
+	}
+	r.preflights = append(r.preflights, found...)
 }
 
 // watchInterrupts returns a context that the first interrupt ends. Later ones reach no Terraform.
@@ -73,7 +132,7 @@ func (r *run) watchInterrupts() (ctx context.Context, stop func()) {
 	watching.Go(func() {
 		for notice := "Interrupted. Waiting for Terraform to stop and save its state."; ; {
 			select {
-			case <-r.Interrupts:
+			case <-r.opts.Interrupts:
 				cancel()
 				r.progress.Notice(notice)
 				notice = "Still waiting for Terraform. A second interrupt could cost it the state, so it gets none."
@@ -89,8 +148,13 @@ func (r *run) watchInterrupts() (ctx context.Context, stop func()) {
 	}
 }
 
-// isAlone reports whether the run has one root, and no other shard adds to it.
-func (r *run) isAlone() bool {
+// stops reports whether any of the findings stops a plan, under this run's --fail-on.
+func (r *run) stops(findings []result.Finding) bool {
+	return slices.ContainsFunc(findings, func(f result.Finding) bool { return f.Stops(r.opts.FailOn.Warning) })
+}
+
+// hasOneRoot reports whether the run has one root, and no other shard adds to it.
+func (r *run) hasOneRoot() bool {
 	return len(r.jobs) == 1 && r.selection.Shard == nil
 }
 
@@ -105,7 +169,7 @@ func (r *run) settle() {
 		j.review.Selectors = nil
 	}
 	// The review of a lone root is settled before its verdict.
-	if !r.isAlone() || !r.jobs[0].wasReviewed {
+	if !r.hasOneRoot() || !r.jobs[0].wasReviewed {
 		r.addUnselected(&r.review)
 	}
 	if r.selection.Shard == nil {
@@ -113,23 +177,63 @@ func (r *run) settle() {
 	}
 }
 
+// addUnselected tells a review of the rules and waivers of the roots that the run left out.
 func (r *run) addUnselected(review *result.Review) {
 	for _, policy := range r.selection.Unselected {
 		review.Add(rules.NotSelected(policy))
 	}
 }
 
-// planTextBudget is the room for the plans of all roots in one result.
-const planTextBudget = 8 << 20
+// manifest returns what a plan run saves for apply.
+func (r *run) manifest() *store.Manifest {
+	manifest := &store.Manifest{
+		Run:         rand.Text(),
+		Rules:       r.selection.Record,
+		FailOn:      r.opts.FailOn,
+		Flags:       r.flagsToStore(),
+		RefreshOnly: r.selection.RefreshOnly,
+		Destroy:     r.selection.Destroy,
+		Shard:       r.selection.Shard,
+		Selection:   r.selection.Digest,
+		Preflights:  r.preflights,
+		Review:      r.review,
+	}
+	for _, j := range r.jobs {
+		manifest.Roots = append(manifest.Roots, store.Record{
+			Root:     j.outcome,
+			Declared: j.root.IsDeclared(),
+			After:    roots.Names(j.root.After),
+			Review:   j.review,
+			Binding:  j.binding,
+			Plan:     j.reviewed,
+		})
+	}
+	return manifest
+}
+
+// flagsToStore returns the plan's flags, without the variables that a saved plan would not show either.
+func (r *run) flagsToStore() []string {
+	flags := r.planFlags
+	for _, root := range r.selection.Roots {
+		flags = flags.WithoutVariables(root.Tree.Module.EphemeralVariables())
+		if encrypts(root) {
+			flags = slices.DeleteFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-var=") })
+		}
+	}
+	return flags
+}
 
 // finish returns the result, and saves it.
 func (r *run) finish(command string) (*result.Result, error) {
 	res := r.result(command)
-	return res, r.Folder.WriteResult(res, r.selection.Digest)
+	return res, r.opts.Folder.WriteResult(res, r.selection.Digest)
 }
 
+// maxPlanTextBytes is shared by the plans of all roots in one result. A longer one is cut short.
+const maxPlanTextBytes = 8 << 20
+
 func (r *run) result(command string) *result.Result {
-	res := &result.Result{Command: command, FailOn: r.FailOn, Shard: r.selection.Shard, Scope: r.selection.Scope}
+	res := &result.Result{Command: command, FailOn: r.opts.FailOn, Shard: r.selection.Shard, Scope: r.selection.Scope}
 	res.Notes = slices.Concat(res.Notes, r.modeNotes())
 	res.Findings = slices.Clone(r.preflights)
 	changed := 0
@@ -141,13 +245,30 @@ func (r *run) result(command string) *result.Result {
 	for _, j := range r.jobs {
 		outcome, review := j.outcome, j.review
 		if outcome.Changes.Any() {
-			outcome.PlanText = j.file.Text(planTextBudget / changed)
+			outcome.PlanText = j.file.Text(maxPlanTextBytes / changed)
 		}
 		res.Roots = append(res.Roots, outcome)
-		// What a second plan does not match is not held against the run.
+		// The selectors of the first plans are settled already, and those of second plans do not count.
 		review.Selectors = nil
 		res.Add(review)
 	}
 	res.Add(r.review)
 	return res
+}
+
+// modeNotes names the flags that change what a plan means, since one may be left over in the environment.
+func (r *run) modeNotes() (notes []string) {
+	if r.selection.Destroy {
+		notes = append(notes, "Planned with -destroy.")
+	}
+	if r.selection.RefreshOnly {
+		notes = append(notes, "Planned with -refresh-only, so changes to the configuration are left out.")
+	}
+	if slices.ContainsFunc(r.jobs, func(j *job) bool {
+		flags := j.planFlags()
+		return flags.Values("-refresh") != nil && !flags.IsOn("-refresh")
+	}) {
+		notes = append(notes, "Planned with -refresh=false, so changes made outside Terraform are not seen.")
+	}
+	return notes
 }

@@ -20,7 +20,7 @@ func schedule(jobs []*job, limit int, work func(*job)) {
 				finished <- j
 			}()
 		}
-		for _, j := range (<-finished).later {
+		for _, j := range (<-finished).dependents {
 			if awaited[j]--; awaited[j] == 0 {
 				ready = append(ready, j)
 			}

@@ -16,10 +16,12 @@ type stopwatch struct {
 	since   time.Time
 }
 
-// Phase ends the last one.
+// Phase stops the clock of the phase before, and starts that of this one.
 func (s *stopwatch) Phase(name string) {
 	s.stop()
-	s.running = map[string]*float64{"init": &s.seconds.Init, "plan": &s.seconds.Plan, "review": &s.seconds.Review, "apply": &s.seconds.Apply}[name]
+	s.running = map[string]*float64{
+		"init": &s.seconds.Init, "plan": &s.seconds.Plan, "review": &s.seconds.Review, "apply": &s.seconds.Apply,
+	}[name]
 	s.since = time.Now()
 	s.Root.Phase(name)
 }

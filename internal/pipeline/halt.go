@@ -1,0 +1,69 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+)
+
+// halt ends a job with a status other than the one that it was working towards. Its message is fit to publish.
+type halt struct {
+	status  result.RootStatus
+	message string
+}
+
+func (h *halt) Error() string { return h.message }
+
+func halted(status result.RootStatus, format string, args ...any) error {
+	return &halt{status: status, message: fmt.Sprintf(format, args...)}
+}
+
+// haltFor returns the status and the message for any error that ended a job.
+func haltFor(err error) *halt {
+	if h, ok := errors.AsType[*halt](err); ok {
+		return h
+	}
+	if reason, ok := errors.AsType[workdir.Outdated](err); ok {
+		return &halt{result.Outdated, string(reason) + " Run tfassert plan again."}
+	}
+	if errors.Is(err, context.Canceled) {
+		return &halt{result.Skipped, "The run was interrupted first."}
+	}
+	return &halt{result.Failed, strings.TrimSuffix(err.Error(), ".") + "."}
+}
+
+// errorSummaries lists the first of Terraform's errors, each with its summary and its place, and without secrets.
+func errorSummaries(errs cli.Diagnostics, secrets *plan.Secrets) string {
+	const most, longest = 5, 200
+	var list strings.Builder
+	for _, e := range errs[:min(len(errs), most)] {
+		summary, where := e.Summary, strings.Trim(e.Address+", "+e.Location(), ", ")
+		secrets.Publish(&summary)
+		secrets.Publish(&where)
+		summary, _, _ = strings.Cut(summary, "\n")
+		list.WriteString("\nError: " + logtext.Shorten(summary, longest))
+		if where != "" {
+			fmt.Fprintf(&list, " (%s)", where)
+		}
+	}
+	if len(errs) > most {
+		fmt.Fprintf(&list, "\nand %d more", len(errs)-most)
+	}
+	return list.String()
+}
+
+// variableSecrets returns the values of a root's sensitive and ephemeral variables, which are known before any plan.
+func variableSecrets(root *roots.Root) *plan.Secrets {
+	if root.Tree == nil {
+		return nil
+	}
+	return plan.NewSecrets(root.Tree.Evaluate().SecretVariables()...)
+}

@@ -1,0 +1,32 @@
+package pipeline
+
+import (
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+// specOf describes a root to package workdir, which knows nothing of projects.
+func specOf(root *roots.Root, program cli.CLI) workdir.Spec {
+	files := root.Tree.Module
+	module := workdir.Module{
+		HasDependencies:       files.NeedsInit(),
+		EvaluatesEarly:        encrypts(root) || files.Backend != nil && files.Backend.UsesVariables(),
+		HasEphemeralVariables: len(files.EphemeralVariables()) > 0,
+	}
+	module.EvaluatesEarly = module.EvaluatesEarly && program.OpenTofu
+	if files.Backend != nil {
+		module.Backend = files.Backend.Type
+	}
+	return workdir.Spec{
+		ID: root.ID, Path: root.Path, CLI: program, Place: root.Place, Module: module,
+		Workspace: root.Workspace, VarFiles: root.VarFileFlags(),
+		BackendConfig: root.BackendConfig, BackendSettings: root.BackendSettings,
+		SharesDir: root.SharesDir, OwnsDataDir: root.OwnsDataDir,
+	}
+}
+
+// encrypts reports whether OpenTofu would encrypt the root's plans or its state.
+func encrypts(root *roots.Root) bool {
+	return root.Tree.Module.Encrypted || root.Place.Getenv("TF_ENCRYPTION") != ""
+}
