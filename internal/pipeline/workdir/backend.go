@@ -1,44 +1,30 @@
 package workdir
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 )
 
-// defaultState is where a root without a backend keeps its state.
-const defaultState = "terraform.tfstate"
-
-// stateDigest identifies the state that the initialised root uses, alike in every checkout and with any credentials.
-func (w *Workdir) stateDigest() string {
-	settings, workspace := w.Place.InitialisedBackend(w.Module.Backend), w.EffectiveWorkspace()
-	if w.Module.Backend == "" || w.Module.Backend == "local" {
-		return digest(filepath.ToSlash(localState(workspace, settings)))
-	}
-	// These backends' names are global, so the other settings only say how to get there.
-	locating := map[string][]string{
-		"s3":      {"bucket", "key", "workspace_key_prefix", "endpoint", "endpoints"},
-		"azurerm": {"storage_account_name", "container_name", "key"},
-		"gcs":     {"bucket", "prefix"},
-	}[w.Module.Backend]
-	maps.DeleteFunc(settings, func(name, _ string) bool {
-		return cli.IsCredential(name) || locating != nil && !slices.Contains(locating, name)
-	})
-	return digest(fmt.Sprintf("%s %q %q map[]", w.Module.Backend, workspace, settings))
+// backendRecord returns what the last init has noted of the root's backend.
+func (w *Workdir) backendRecord() backend.Record {
+	return backend.ReadRecord(w.Place.BackendRecord(), w.Module.Backend)
 }
 
-// localState returns the file of a local backend, as the root's folder sees it.
-func localState(workspace string, settings map[string]string) string {
-	if workspace == "default" {
-		return filepath.Clean(cmp.Or(settings["path"], defaultState))
+// stateDigest identifies the state that the initialised root uses.
+func (w *Workdir) stateDigest() string {
+	config := backend.Config{
+		Type: w.Module.Backend, Settings: w.backendRecord().Settings(),
+		Workspace: w.EffectiveWorkspace(), Getenv: w.Place.Getenv,
 	}
-	return filepath.Join(cmp.Or(settings["workspace_dir"], "terraform.tfstate.d"), workspace, defaultState)
+	return config.Digest()
+}
+
+// firstStateDigest is [Workdir.stateDigest] in the first form that manifests have held.
+func (w *Workdir) firstStateDigest() string {
+	return w.backendRecord().FirstDigest(w.EffectiveWorkspace())
 }
 
 // A first init moves terraform.tfstate to the backend, and empties it. It does so even if a local backend names that
@@ -50,7 +36,7 @@ func (w *Workdir) localStateMark() string {
 }
 
 func (w *Workdir) hasLocalState() bool {
-	info, err := os.Stat(w.Place.Path(defaultState))
+	info, err := os.Stat(w.Place.Path(backend.DefaultFile))
 	return err == nil && info.Size() > 0
 }
 
@@ -67,8 +53,9 @@ func (w *Workdir) restoreLocalState() error {
 	if !exists(w.localStateMark()) {
 		return nil
 	}
-	file := w.Place.Path(defaultState)
-	if !w.hasLocalState() && sameFile(file, w.Place.Path(localState("default", w.Place.InitialisedBackend("local")))) {
+	file := w.Place.Path(backend.DefaultFile)
+	local := backend.Config{Settings: backend.ReadRecord(w.Place.BackendRecord(), "local").Settings(), Workspace: "default"}
+	if !w.hasLocalState() && sameFile(file, w.Place.Path(local.Identity().LocalFile())) {
 		state, err := os.ReadFile(file + ".backup")
 		if err == nil {
 			err = os.WriteFile(file, state, 0o600)

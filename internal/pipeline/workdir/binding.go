@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
@@ -17,7 +18,7 @@ import (
 // Keep saves what another job needs to carry on from this root's plan, and returns where that plan was made.
 func (w *Workdir) Keep() (store.Binding, error) {
 	binding := w.binding()
-	binding.Terraform, binding.Installed = w.version, w.installedDigest()
+	binding.Terraform, binding.Installed = w.version, w.installedDigest(w.stateDigest())
 	// A plan that git cannot place is still bound to its .tf files.
 	head, err := w.head()
 	if err != nil {
@@ -65,7 +66,10 @@ func (w *Workdir) Adopt(ctx context.Context, record *store.Record) error {
 		return err
 	}
 	// An apply gets one attempt, so Terraform cannot be left to ask for an init.
-	w.adopted, w.initIsDue = true, planned.Installed != w.installedDigest() && w.hasUseForInit()
+	isInstalled := planned.Installed == w.installedDigest(w.stateDigest()) ||
+		planned.Installed == w.installedDigest(w.firstStateDigest())
+	w.initIsDue = !isInstalled && w.hasUseForInit()
+	w.adopted, w.adoptedFirstDigest = true, backend.IsFirstDigest(record.Plan.Inputs.State)
 	return w.restoreLockFile()
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 )
 
@@ -92,7 +93,7 @@ func (w *Workdir) init(ctx context.Context) error {
 		failure := w.failure(ctx, "init", out.Exit, nil)
 		if ctx.Err() == nil && w.Module.Backend != "" && w.hasLocalState() && !exists(w.Place.BackendRecord()) {
 			failure.Advice = fmt.Sprintf("It has a backend and also a local state, %s, which tfassert never moves. If the backend is new, run %s init -migrate-state in %s yourself.",
-				defaultState, w.CLI.Name(), w.Path)
+				backend.DefaultFile, w.CLI.Name(), w.Path)
 		}
 		return failure
 	}

@@ -13,7 +13,11 @@ import (
 // Inputs identifies the state and the code of an initialised root. Equal changes do not make two plans equal:
 // they do not show what a value that is "known after apply" is computed from.
 func (w *Workdir) Inputs() store.Inputs {
-	return store.Inputs{State: w.stateDigest(), Modules: config.InstalledDigests(w.Place.Dir, w.Place.DataDir())}
+	state := w.stateDigest()
+	if w.adoptedFirstDigest {
+		state = w.firstStateDigest()
+	}
+	return store.Inputs{State: state, Modules: config.InstalledDigests(w.Place.Dir, w.Place.DataDir())}
 }
 
 type installedModule struct{ Key, Source, Version, Dir string }
@@ -27,7 +31,7 @@ func (w *Workdir) installedModules() []installedModule {
 }
 
 // installedDigest identifies the backend, modules and providers that init has left in the data directory.
-func (w *Workdir) installedDigest() string {
+func (w *Workdir) installedDigest(state string) string {
 	// Each provider is a folder HOST/NAMESPACE/TYPE/VERSION/PLATFORM, or a link to one in a cache that may be gone.
 	providers, _ := fs.Glob(os.DirFS(w.Place.DataPath()), "providers/*/*/*/*/*/*")
 	modules := map[string]installedModule{}
@@ -36,5 +40,5 @@ func (w *Workdir) installedDigest() string {
 			modules[module.Key] = module
 		}
 	}
-	return digest(providers, modules, fmt.Sprint(exists(w.Place.BackendRecord())), w.stateDigest())
+	return digest(providers, modules, fmt.Sprint(exists(w.Place.BackendRecord())), state)
 }

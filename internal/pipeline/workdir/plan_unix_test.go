@@ -182,3 +182,27 @@ func TestInputsTellStatesApartButNotCredentials(t *testing.T) {
 		}
 	}
 }
+
+func TestInputsKeepTheFormOfTheAdoptedManifest(t *testing.T) {
+	t.Parallel()
+	r := newRoot(t)
+	r.Module = workdir.Module{Backend: "http", HasDependencies: true}
+	initialise := func(address string) {
+		r.write(".terraform/terraform.tfstate", `{"backend":{"type":"http","config":{"address":"`+address+`","lock_method":"PUT"}}}`)
+	}
+	initialise("http://localhost/a")
+	record := r.planned()
+	// A released version made the second digest.
+	for _, stored := range []string{r.open().Inputs().State, "eea620bbf5075537e82101d775a0848a69ce1e0082f6294c82a918057f127916"} {
+		record.Plan.Inputs.State = stored
+		for address, want := range map[string]bool{"http://localhost/a": true, "http://localhost/b": false} {
+			initialise(address)
+			w := r.open()
+			must(t, w.Adopt(t.Context(), record))
+			if (w.Inputs().State == stored) != want {
+				t.Errorf("%s matches %s: want %t", address, stored, want)
+			}
+		}
+		initialise("http://localhost/a")
+	}
+}

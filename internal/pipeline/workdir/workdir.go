@@ -68,6 +68,8 @@ type Workdir struct {
 	initialised, initIsDue bool
 	// adopted is whether the root carries on from a plan that an earlier run saved.
 	adopted bool
+	// adoptedFirstDigest is whether that run identified the state by a [backend.Record.FirstDigest].
+	adoptedFirstDigest bool
 }
 
 // EffectiveWorkspace returns the workspace that commands run in.
