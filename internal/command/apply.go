@@ -21,14 +21,16 @@ The roots, the shard and the rules are those of the plan. Flags after -- go to "
   tfassert apply -- --lock-timeout=5m`,
 	}
 	flags := addRunFlags(cmd, "warning")
-	moved := cmd.Flags().StringArray("rules", nil, "the plan's rules are now in this `file` or directory; can be repeated")
+	moved := cmd.Flags().StringArray("rules", nil,
+		"the plan's rules are now in this `file` or directory; can be repeated")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		stray, terraformArgs := splitArguments(cmd, args)
 		if len(stray) > 0 {
-			return errors.New("apply takes no roots or plan files: it applies what tfassert plan saved\nName that run's folder with --out")
+			return errors.New("apply takes no roots or plan files: it applies what tfassert plan saved\n" +
+				"Name that run's folder with --out")
 		}
-		return flags.drive(cmd, terraformArgs, store.OpenFolder, func(opts pipeline.Options) (*result.Result, error) {
+		return flags.run(cmd, terraformArgs, store.OpenFolder, func(opts pipeline.Options) (*result.Result, error) {
 			manifest, err := opts.Folder.ReadManifest()
 			if err != nil {
 				return nil, err

@@ -17,16 +17,20 @@ import (
 const writeBaselineFlag = "write-baseline"
 
 func addBaselineFlag(cmd *cobra.Command) {
-	cmd.Flags().Bool(writeBaselineFlag, false, "record the findings of the reviewed roots in the baseline, so that only new ones stop a plan")
+	cmd.Flags().Bool(writeBaselineFlag, false,
+		"record the findings of the reviewed roots in the baseline, so that only new ones stop a plan")
 }
 
 // withBaselines runs the reviews of some roots. With --write-baseline, it then saves what they found.
 // A command without that flag may use it too.
-func withBaselines(cmd *cobra.Command, reviewed []*roots.Root, review func() (*result.Result, error)) (*result.Result, error) {
+func withBaselines(
+	cmd *cobra.Command, reviewed []*roots.Root, review func() (*result.Result, error),
+) (*result.Result, error) {
 	var written []*rules.Baseline
 	if isWriting, _ := cmd.Flags().GetBool(writeBaselineFlag); isWriting {
 		if written = baselinesOf(reviewed); written == nil && len(reviewed) > 0 {
-			return nil, errors.New("there is no baseline to write\nName one at the top of " + project.FileName + `, as in: baseline = "tfassert.baseline"`)
+			return nil, errors.New("there is no baseline to write\n" +
+				"Name one at the top of " + project.FileName + `, as in: baseline = "tfassert.baseline"`)
 		}
 	}
 	for _, baseline := range written {
@@ -36,7 +40,7 @@ func withBaselines(cmd *cobra.Command, reviewed []*roots.Root, review func() (*r
 	if err != nil {
 		return r, err
 	}
-	if err := refuseUnnamedPlans(r, reviewed, written != nil); err != nil {
+	if err := rejectUnnamedPlans(r, reviewed, written != nil); err != nil {
 		return nil, err
 	}
 	for _, baseline := range written {
@@ -44,7 +48,8 @@ func withBaselines(cmd *cobra.Command, reviewed []*roots.Root, review func() (*r
 		if err != nil {
 			return nil, err
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s: %d added, %d dropped, %d in all.\n", logtext.OneLine(baseline.Name), update.Added, update.Dropped, update.Total)
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s: %d added, %d dropped, %d in all.\n",
+			logtext.OneLine(baseline.Name), update.Added, update.Dropped, update.Total)
 	}
 	return r, nil
 }
@@ -60,10 +65,12 @@ func baselinesOf(reviewed []*roots.Root) (baselines []*rules.Baseline) {
 	return baselines
 }
 
-// refuseUnnamedPlans keeps the known findings of one plan from excusing those of another, which may use the same addresses.
-func refuseUnnamedPlans(r *result.Result, reviewed []*roots.Root, isWriting bool) error {
+// rejectUnnamedPlans rejects several plans that would share a root in a baseline. The known findings of one would
+// excuse those of another that uses the same addresses.
+func rejectUnnamedPlans(r *result.Result, reviewed []*roots.Root, isWriting bool) error {
 	usesBaseline := func(root *roots.Root) bool {
-		return root.Name == "" && slices.ContainsFunc(root.Policy.Baselines, func(use rules.BaselineUse) bool { return isWriting || use.HasEntries() })
+		isUsed := func(use rules.BaselineUse) bool { return isWriting || use.HasEntries() }
+		return root.Name == "" && slices.ContainsFunc(root.Policy.Baselines, isUsed)
 	}
 	if len(r.Plans) > 1 && slices.ContainsFunc(reviewed, usesBaseline) {
 		return errors.New("a baseline keeps findings by root, and these plans do not say which roots they are of\n" +

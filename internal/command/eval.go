@@ -33,7 +33,8 @@ PLAN is as for "tfassert review". The expression can use all that a rule's condi
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) != 2 {
-			return errors.New("eval takes a plan and one expression, in quotes\nFor example: tfassert eval tfplan --address aws_instance.web 'self.tags'")
+			return errors.New("eval takes a plan and one expression, in quotes\n" +
+				"For example: tfassert eval tfplan --address aws_instance.web 'self.tags'")
 		}
 		folders := foldersOf(args[:1])
 		selection, err := roots.ForReview(roots.ReviewRequest{Sources: *sources, Name: *root, Folders: folders})
@@ -44,8 +45,8 @@ PLAN is as for "tfassert review". The expression can use all that a rule's condi
 		if err != nil {
 			return err
 		}
-		reader := planReader{cmd.Context(), cmd.InOrStdin(), newSavedPlans(*terraformPath, 1)}
-		defer reader.saved.close()
+		reader := newPlanReader(cmd.Context(), cmd.InOrStdin(), *terraformPath, 1)
+		defer reader.close()
 		p, facts, err := reader.readOne(args[0], selection.Roots[0])
 		if err != nil {
 			return err

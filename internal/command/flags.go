@@ -36,7 +36,7 @@ func addFormatFlag(cmd *cobra.Command) *report.Format {
 	return &format
 }
 
-// addFailOnFlag takes those of "warning" and "changes" that the command allows.
+// addFailOnFlag adds --fail-on. A command allows "warning", "changes" or both.
 func addFailOnFlag(cmd *cobra.Command, allowed ...string) *result.FailOn {
 	failOn := &result.FailOn{}
 	usage := "also exit 1 on this `outcome`: " + strings.Join(allowed, " or ")
@@ -54,5 +54,6 @@ func addFailOnFlag(cmd *cobra.Command, allowed ...string) *result.FailOn {
 
 // addTerraformFlag returns the program that the user names, or "".
 func addTerraformFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("terraform", "", "`path` of Terraform or OpenTofu; by default the terraform or tofu on PATH")
+	return cmd.Flags().String("terraform", "",
+		"`path` of Terraform or OpenTofu; by default the terraform or tofu on PATH")
 }

@@ -40,12 +40,16 @@ func deployCommand() *cobra.Command {
 	return planningCommand(cmd, addRunFlags(cmd, "warning"), pipeline.Deploy)
 }
 
-func planningCommand(cmd *cobra.Command, flags runFlags, work func(pipeline.Options, *roots.Selection) (*result.Result, error)) *cobra.Command {
+// planningCommand completes a command that selects roots and plans them.
+func planningCommand(
+	cmd *cobra.Command, flags runFlags, work func(pipeline.Options, *roots.Selection) (*result.Result, error),
+) *cobra.Command {
 	selecting := addSelectionFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dirs, terraformArgs := splitArguments(cmd, args)
-		return flags.drive(cmd, terraformArgs, store.NewFolder, func(opts pipeline.Options) (*result.Result, error) {
-			selection, err := selecting.selectRoots(dirs, roots.Invocation{Env: opts.Env, Flags: opts.Flags, Finder: opts.Finder})
+		return flags.run(cmd, terraformArgs, store.NewFolder, func(opts pipeline.Options) (*result.Result, error) {
+			invocation := roots.Invocation{Env: opts.Env, Flags: opts.Flags, Finder: opts.Finder}
+			selection, err := selecting.selectRoots(dirs, invocation)
 			if err != nil {
 				return nil, err
 			}

@@ -23,14 +23,15 @@ OUT is an --out folder, or a copy of the results folder in it. A missing or repe
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return errors.New("no result was given\nName the --out folder of each shard: tfassert report " + defaultOut)
+			return errors.New("no result was given\n" +
+				"Name the --out folder of each shard: tfassert report " + defaultOut)
 		}
 		merged, err := store.MergeResults(args)
 		if err != nil {
 			return err
 		}
 		merged.FailOn = merged.FailOn.Or(*failOn)
-		return finish(cmd, *format, store.ResultsDir(*out), merged)
+		return finish(cmd, *format, store.ResultsDir(*out), merged, nil)
 	}
 	return cmd
 }

@@ -29,31 +29,34 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
   tfassert review tfplan
   tfassert review tfplan --require aws_cloudtrail --forbid-destroy aws_db_instance`,
 	}
-	ruleSources, format, failOn, terraformPath := addRuleFlags(cmd), addFormatFlag(cmd), addFailOnFlag(cmd, "warning"), addTerraformFlag(cmd)
+	sources, terraformPath := addRuleFlags(cmd), addTerraformFlag(cmd)
+	format, failOn := addFormatFlag(cmd), addFailOnFlag(cmd, "warning")
 	gatesOnly := cmd.Flags().Bool("gates-only", false, "allow a review that has only the built-in rules")
 	root := cmd.Flags().String("root", "", "`name` of the plans' root, for rules and waivers that have roots")
 	addBaselineFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return errors.New("no plan was given\nMake one and review it with:\n  terraform plan --out tfplan\n  tfassert review tfplan")
+			return errors.New("no plan was given\nMake one and review it with:\n" +
+				"  terraform plan --out tfplan\n  tfassert review tfplan")
 		}
 		inputs, err := expandInputs(args)
 		if err != nil {
 			return err
 		}
-		selection, err := roots.ForReview(roots.ReviewRequest{Sources: *ruleSources, Name: *root, Folders: foldersOf(inputs)})
+		selection, err := roots.ForReview(roots.ReviewRequest{Sources: *sources, Name: *root, Folders: foldersOf(inputs)})
 		if err != nil {
 			return err
 		}
-		owners := selection.Roots
-		if !*gatesOnly && slices.ContainsFunc(owners, func(root *roots.Root) bool { return len(root.Policy.Rules) == 0 }) {
+		planRoots := selection.Roots
+		hasNoRules := func(root *roots.Root) bool { return len(root.Policy.Rules) == 0 }
+		if !*gatesOnly && slices.ContainsFunc(planRoots, hasNoRules) {
 			return errNoRules(selection.Scope)
 		}
-		saved := newSavedPlans(*terraformPath, len(inputs))
-		defer saved.close()
-		reviewed, err := withBaselines(cmd, owners, func() (*result.Result, error) {
-			return reviewAll(planReader{cmd.Context(), cmd.InOrStdin(), saved}, inputs, owners)
+		reader := newPlanReader(cmd.Context(), cmd.InOrStdin(), *terraformPath, len(inputs))
+		defer reader.close()
+		reviewed, err := withBaselines(cmd, planRoots, func() (*result.Result, error) {
+			return reviewAll(reader, inputs, planRoots)
 		})
 		if err != nil {
 			return err
@@ -64,41 +67,42 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
 			reviewed.Add(rules.NotSelected(policy))
 		}
 		reviewed.Settle()
-		// A finding is told by its plan, and has a root only if the user named one.
-		for i := range reviewed.Findings {
-			if *root == "" {
+		// A finding names its plan. It also names a root only if the user did.
+		if *root == "" {
+			for i := range reviewed.Findings {
 				reviewed.Findings[i].Root = ""
 			}
 		}
-		return finish(cmd, *format, "", reviewed)
+		return finish(cmd, *format, "", reviewed, nil)
 	}
 	return cmd
 }
 
-// errNoRules refuses a review that would pass for lack of rules.
+// errNoRules rejects a review that would pass for lack of rules.
 func errNoRules(scope result.Scope) error {
 	lines := append([]string{"there is no rule to check"}, scope.Notes...)
-	advice := "Write rules in " + project.FileName + ", or give --rules, --require or --forbid-destroy. To check only the gates, give --gates-only"
+	advice := "Write rules in " + project.FileName + ", or give --rules, --require or --forbid-destroy. " +
+		"To check only the gates, give --gates-only"
 	return errors.New(strings.Join(append(lines, advice), "\n"))
 }
 
 // maxPlansInMemory bounds the inputs that are read at once, each of which may be large.
 const maxPlansInMemory = 4
 
-// reviewAll reports the problems of every input, not only the first.
-func reviewAll(reader planReader, inputs []string, owners []*roots.Root) (*result.Result, error) {
+// reviewAll reviews each input against the rules of its root. It returns the errors of all, not only the first.
+func reviewAll(reader *planReader, inputs []string, planRoots []*roots.Root) (*result.Result, error) {
 	now := time.Now()
 	parts, errs := make([]result.Result, len(inputs)), make([]error, len(inputs))
 	parallel.Each(len(inputs), min(runtime.GOMAXPROCS(0), maxPlansInMemory), func(i int) {
-		plans, err := reader.read(inputs[i], owners[i])
+		plans, err := reader.read(inputs[i], planRoots[i])
 		errs[i] = err
 		for _, p := range plans {
 			p.facts.Now = now
-			review, err := rules.Review(owners[i].Policy, p.Plan, p.facts)
+			review, err := rules.Review(planRoots[i].Policy, p.plan, p.facts)
 			if err != nil {
 				errs[i] = errors.Join(errs[i], fmt.Errorf("cannot review %s: %w", p.facts.Plan, err))
 			}
-			changes := p.Summary()
+			changes := p.plan.Summary()
 			changes.Plan = p.facts.Plan
 			parts[i].Plans = append(parts[i].Plans, p.facts.Plan)
 			parts[i].PlanChanges = append(parts[i].PlanChanges, changes)

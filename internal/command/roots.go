@@ -25,7 +25,8 @@ It starts no Terraform. Of the flags after --, the variables and -destroy count.
 	selecting := addSelectionFlags(cmd)
 	formats := report.ListingFormats()
 	format := formats[0]
-	addChoiceFlag(cmd, "format", "`format` of the list: "+strings.Join(formats, ", "), formats, parsedFlag{format, func(name string) error {
+	usage := "`format` of the list: " + strings.Join(formats, ", ")
+	addChoiceFlag(cmd, "format", usage, formats, parsedFlag{format, func(name string) error {
 		if format = name; !slices.Contains(formats, name) {
 			return fmt.Errorf("it must be one of %s", strings.Join(formats, ", "))
 		}

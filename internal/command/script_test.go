@@ -37,6 +37,31 @@ func TestAccReview(t *testing.T) {
 	testscript.Run(t, terraformScripts(t, "review_terraform"))
 }
 
+func TestBaseline(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, scripts("baseline"))
+}
+
+func TestAccBaseline(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, terraformScripts(t, "baseline_terraform"))
+}
+
+func TestEval(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, scripts("eval"))
+}
+
+func TestTest(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, scripts("test"))
+}
+
+func TestAccTest(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, terraformScripts(t, "test_terraform"))
+}
+
 // scripts describes those in a folder of testdata. They have these commands:
 //
 //	exits CODE PROGRAM ARGS...   run a program, which must end with that exit code

@@ -19,15 +19,18 @@ import (
 func addRuleFlags(cmd *cobra.Command) *project.Sources {
 	sources := &project.Sources{}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&sources.Paths, "rules", nil, "also read rules from this `file` or directory; can be repeated")
+	flags.StringArrayVar(&sources.Paths, "rules", nil,
+		"also read rules from this `file` or directory; can be repeated")
 	flags.BoolVar(&sources.Isolated, "isolated", false, "read only what --rules names, and no "+project.FileName)
-	flags.StringArrayVar(&sources.Require, "require", nil, "fail unless a resource of this `type` will exist in some module; can be repeated")
-	flags.StringArrayVar(&sources.ForbidDestroy, "forbid-destroy", nil, "fail if a resource of this `type` would be deleted or replaced; can be repeated")
+	flags.StringArrayVar(&sources.Require, "require", nil,
+		"fail unless a resource of this `type` will exist in some module; can be repeated")
+	flags.StringArrayVar(&sources.ForbidDestroy, "forbid-destroy", nil,
+		"fail if a resource of this `type` would be deleted or replaced; can be repeated")
 	_ = cmd.MarkFlagFilename("rules", "hcl")
 	return sources
 }
 
-// selectionFlags are those of every command that selects roots.
+// selectionFlags are the flags of every command that selects roots.
 type selectionFlags struct {
 	cmd          *cobra.Command
 	sources      *project.Sources
@@ -39,21 +42,26 @@ type selectionFlags struct {
 
 func addSelectionFlags(cmd *cobra.Command) selectionFlags {
 	return selectionFlags{
-		cmd:          cmd,
-		sources:      addRuleFlags(cmd),
-		all:          cmd.Flags().Bool("all", false, "take every folder with a backend or cloud block for a root"),
-		changedSince: cmd.Flags().String("changed-since", "", "take only the roots that differ from the merge base with this git `revision`, and their dependents"),
-		only:         cmd.Flags().StringArray("only", nil, "take only the roots whose name matches this `pattern`; can be repeated"),
-		shard:        cmd.Flags().String("shard", "", "take only share `I/N` of the roots, counted from 1"),
+		cmd:     cmd,
+		sources: addRuleFlags(cmd),
+		all:     cmd.Flags().Bool("all", false, "take every folder with a backend or cloud block for a root"),
+		changedSince: cmd.Flags().String("changed-since", "",
+			"take only the roots that differ from the merge base with this git `revision`, and their dependents"),
+		only: cmd.Flags().StringArray("only", nil,
+			"take only the roots whose name matches this `pattern`; can be repeated"),
+		shard: cmd.Flags().String("shard", "", "take only share `I/N` of the roots, counted from 1"),
 	}
 }
 
-// selectRoots takes the arguments before "--".
+// selectRoots returns the roots that the flags, and the arguments before "--", select.
 func (f selectionFlags) selectRoots(arguments []string, invocation roots.Invocation) (*roots.Selection, error) {
-	request := roots.Request{Sources: *f.sources, Arguments: arguments, All: *f.all, ChangedSince: *f.changedSince, Invocation: invocation}
+	request := roots.Request{
+		Sources: *f.sources, Arguments: arguments, All: *f.all, ChangedSince: *f.changedSince, Invocation: invocation,
+	}
 	// An unset variable in a pipeline must not pass for a choice.
 	if f.cmd.Flags().Changed("changed-since") && request.ChangedSince == "" {
-		return nil, errors.New("--changed-since is empty\nGive it a git revision, such as origin/main, or leave it out to take every root")
+		return nil, errors.New("--changed-since is empty\n" +
+			"Give it a git revision, such as origin/main, or leave it out to take every root")
 	}
 	for _, pattern := range *f.only {
 		request.Only = append(request.Only, hclfile.Pattern(pattern))

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/ruletest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
@@ -38,17 +39,16 @@ It exits 0 if every test passed, 1 if one did not, and 3 if a file has a mistake
 		if err != nil {
 			return err
 		}
-		suite := testSuite{sources: *sources, policies: map[[2]string]loadedPolicy{}}
+		suite := testSuite{sources: *sources}
 		if err := suite.read(paths); err != nil {
 			return err
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		reader := planReader{ctx: ctx, saved: newSavedPlans(*terraformPath, 1)}
-		defer reader.saved.close()
-		runner := ruletest.Runner{Terraform: *terraformPath, ReadPlan: func(path string) (*plan.Plan, rules.Facts, error) {
-			return reader.readOne(path, &roots.Root{})
-		}}
+		reader := newPlanReader(ctx, nil, *terraformPath, 1)
+		defer reader.close()
+		readPlan := func(path string) (*plan.Plan, rules.Facts, error) { return reader.readOne(path, &roots.Root{}) }
+		runner := ruletest.Runner{Terraform: *terraformPath, ReadPlan: readPlan}
 		if err := runner.Run(ctx, suite.cases); err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ It exits 0 if every test passed, 1 if one did not, and 3 if a file has a mistake
 	return cmd
 }
 
-// findTestFiles refuses a path that holds no test, since a run of none would pass.
+// findTestFiles searches the arguments. It rejects one that holds no test, since a run of none would pass.
 func findTestFiles(args []string) (files []string, _ error) {
 	if len(args) == 0 {
 		args = []string{"."}
@@ -74,7 +74,7 @@ func findTestFiles(args []string) (files []string, _ error) {
 		before := len(files)
 		start := arg
 		if info, err := os.Stat(arg); err == nil && info.IsDir() {
-			start += string(filepath.Separator) // This follows a link.
+			start += string(filepath.Separator) // This follows a symlink.
 		}
 		err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 			switch {
@@ -91,7 +91,8 @@ func findTestFiles(args []string) (files []string, _ error) {
 			return nil, fmt.Errorf("cannot look for tests: %w", err)
 		}
 		if len(files) == before {
-			return nil, fmt.Errorf("there are no tests in %s\nThe name of a file of tests ends in %s", arg, project.TestSuffix)
+			return nil, fmt.Errorf("there are no tests in %s\n"+
+				"The name of a file of tests ends in %s", arg, project.TestSuffix)
 		}
 	}
 	slices.Sort(files)
@@ -105,12 +106,7 @@ type testSuite struct {
 	// rules holds those of every policy.
 	rules []*rules.Rule
 	// policies is keyed by folder and root.
-	policies map[[2]string]loadedPolicy
-}
-
-type loadedPolicy struct {
-	rules.Policy
-	err error
+	policies once.Map[[2]string, rules.Policy]
 }
 
 // read reports the mistakes of every file, not only the first.
@@ -122,7 +118,8 @@ func (s *testSuite) read(paths []string) error {
 			err = s.add(file)
 		}
 		// Each file in a folder would repeat a mistake in its rules.
-		if err != nil && !slices.ContainsFunc(errs, func(earlier error) bool { return earlier.Error() == err.Error() }) {
+		isSame := func(earlier error) bool { return earlier.Error() == err.Error() }
+		if err != nil && !slices.ContainsFunc(errs, isSame) {
 			errs = append(errs, err)
 		}
 	}
@@ -132,23 +129,23 @@ func (s *testSuite) read(paths []string) error {
 func (s *testSuite) add(file *ruletest.File) error {
 	var diags hcl.Diagnostics
 	for _, test := range file.Tests {
-		key := [2]string{filepath.Dir(file.Name), test.Root}
-		loaded, isLoaded := s.policies[key]
-		if !isLoaded {
-			loaded.Policy, loaded.err = s.load(key[0], test.Root)
-			s.policies[key] = loaded
+		dir := filepath.Dir(file.Name)
+		loaded, err := s.policies.Try([2]string{dir, test.Root}, func() (rules.Policy, error) {
+			loaded, err := s.load(dir, test.Root)
 			s.rules = append(s.rules, loaded.Rules...)
+			return loaded, err
+		})
+		if err != nil {
+			return err
 		}
-		if loaded.err != nil {
-			return loaded.err
-		}
-		policy, problems := test.Policy(loaded.Policy)
+		policy, problems := test.Policy(loaded)
 		diags = append(diags, problems...)
 		s.cases = append(s.cases, &ruletest.Case{Test: test, Policy: policy})
 	}
 	return file.Error(diags...)
 }
 
+// load returns the rules that govern a folder or, if there are none, those of the .hcl files in it.
 func (s *testSuite) load(dir, root string) (rules.Policy, error) {
 	sources := s.sources
 	all, err := rulesGoverning(dir, sources)

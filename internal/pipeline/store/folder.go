@@ -1,7 +1,15 @@
-// Package store keeps the --out folder: the saved plans, the manifest that vouches for them, and the results.
+// Package store reads and writes the --out folder, which carries a plan run to its apply. Start at [Folder].
+//
+//	tfassert.lock          held by the run that uses the folder
+//	plans/manifest.json    the verdict on each plan, and the digests that apply checks: a [Manifest]
+//	plans/ID/              one root's saved plan, which holds secrets, and its other files: a [Slot]
+//	results/               the result of the last command, which is fit to publish
+//
+// A folder that any release has written must still open.
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +18,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // The entries of the --out folder. The lock also marks the folder as ours. It is not a hidden file,
@@ -28,7 +38,7 @@ type Folder struct {
 	lock      *flock.Flock
 }
 
-// NewFolder takes the folder for a new plan, and voids whatever an earlier run left in it.
+// NewFolder locks the folder for a new plan, and removes the plans and results that an earlier run left in it.
 func NewFolder(name string) (*Folder, error) {
 	if err := os.MkdirAll(name, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the --out folder: %w", err)
@@ -39,11 +49,14 @@ func NewFolder(name string) (*Folder, error) {
 	}
 	// A CI system may have brought back the results of an earlier job, and nothing else.
 	holds := func(file string) bool { return exists(filepath.Join(ResultsDir(name), file)) }
-	onlyResults := len(entries) == 1 && (holds(resultName) && holds(selectionName) || holds("gitlab.env") && holds("gitlab-terraform.json"))
+	hasResult := holds(resultName) && holds(selectionName)
+	hasGitLabReports := holds("gitlab.env") && holds("gitlab-terraform.json")
+	onlyResults := len(entries) == 1 && (hasResult || hasGitLabReports)
 	if len(entries) > 0 && !onlyResults && !exists(filepath.Join(name, lockName)) {
-		return nil, fmt.Errorf("--out %s holds files that tfassert did not write, such as %s\nName a new or empty folder", name, entries[0].Name())
+		return nil, fmt.Errorf("--out %s holds files that tfassert did not write, such as %s\n"+
+			"Name a new or empty folder", name, entries[0].Name())
 	}
-	f, err := takeFolder(name)
+	f, err := lockFolder(name)
 	if err != nil {
 		return nil, err
 	}
@@ -56,19 +69,20 @@ func NewFolder(name string) (*Folder, error) {
 	return f, nil
 }
 
-// OpenFolder takes a folder in which a plan has run.
+// OpenFolder locks a folder in which a plan has run.
 func OpenFolder(name string) (*Folder, error) {
 	if !exists(filepath.Join(name, lockName)) && !exists(filepath.Join(name, plansName, manifestName)) {
 		return nil, errNoPlans(name)
 	}
-	return takeFolder(name)
+	return lockFolder(name)
 }
 
 func errNoPlans(name string) error {
-	return fmt.Errorf("%s holds no finished plan\nRun tfassert plan first, and give apply its whole --out folder", name)
+	return fmt.Errorf("%s holds no finished plan\n"+
+		"Run tfassert plan first, and give apply its whole --out folder", name)
 }
 
-func takeFolder(name string) (*Folder, error) {
+func lockFolder(name string) (*Folder, error) {
 	dir, err := filepath.Abs(name)
 	if err != nil {
 		return nil, err
@@ -77,7 +91,8 @@ func takeFolder(name string) (*Folder, error) {
 	if locked, err := f.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot lock the --out folder: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("another tfassert is using %s\nWait for it to end, or name another folder with --out", name)
+		return nil, fmt.Errorf("another tfassert is using %s\n"+
+			"Wait for it to end, or name another folder with --out", name)
 	}
 	// A copy through a CI system loses modes and hidden files. A mounted folder may refuse a new mode.
 	_ = os.Chmod(dir, 0o700)
@@ -91,14 +106,35 @@ func (f *Folder) Close() {
 	_ = f.lock.Close()
 }
 
+// Slot returns the files of the root with the given ID. Nothing is made until something is written.
+func (f *Folder) Slot(id string) Slot {
+	return Slot{dir: filepath.Join(f.dir, plansName, id)}
+}
+
 // ResultsDir returns the part of an --out folder that holds no secrets.
 func ResultsDir(out string) string {
 	return filepath.Join(out, resultsName)
 }
 
-// ClearResults removes those of the last command.
+// ClearResults removes the results of the last command.
 func (f *Folder) ClearResults() error {
 	return os.RemoveAll(ResultsDir(f.dir))
+}
+
+// WriteResult saves a command's result, with the digest that all shards of its run have in common.
+func (f *Folder) WriteResult(res *result.Result, selection string) error {
+	var content bytes.Buffer
+	err := errors.Join(
+		report.Write(&content, report.JSON, res, report.Options{}),
+		private.WriteFile(filepath.Join(ResultsDir(f.dir), selectionName), []byte(selection+"\n")),
+	)
+	if err == nil {
+		err = private.WriteFile(filepath.Join(ResultsDir(f.dir), resultName), content.Bytes())
+	}
+	if err != nil {
+		return fmt.Errorf("the results were not saved: %w", err)
+	}
+	return nil
 }
 
 func (f *Folder) manifestFile() string {

@@ -1,14 +1,11 @@
 package store
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
@@ -19,24 +16,8 @@ const (
 	selectionName = "selection"
 )
 
-// WriteResult saves a command's result, with the digest that all shards of its run have in common.
-func (f *Folder) WriteResult(res *result.Result, selection string) error {
-	var content bytes.Buffer
-	err := errors.Join(
-		report.Write(&content, report.JSON, res, report.Options{}),
-		private.WriteFile(filepath.Join(ResultsDir(f.dir), selectionName), []byte(selection+"\n")),
-	)
-	if err == nil {
-		err = private.WriteFile(filepath.Join(ResultsDir(f.dir), resultName), content.Bytes())
-	}
-	if err != nil {
-		return fmt.Errorf("the results were not saved: %w", err)
-	}
-	return nil
-}
-
 // MergeResults reads the results in --out folders, or in copies of their results folders, as one.
-// A pattern stands for its matches.
+// It expands wildcards, which the shells of Windows leave to the program.
 func MergeResults(patterns []string) (*result.Result, error) {
 	var dirs []string
 	for _, pattern := range patterns {
@@ -53,8 +34,10 @@ func MergeResults(patterns []string) (*result.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if i > 0 && part.Shard != nil && parts[0].Shard != nil && selection != previousSelection {
-			return nil, fmt.Errorf("%s and %s are shards of different sets of roots\nRun every shard on one commit, with the same roots and --only", dirs[0], dir)
+		areShards := i > 0 && part.Shard != nil && parts[0].Shard != nil
+		if areShards && selection != previousSelection {
+			return nil, fmt.Errorf("%s and %s are shards of different sets of roots\n"+
+				"Run every shard on one commit, with the same roots and --only", dirs[0], dir)
 		}
 		parts = append(parts, part)
 		previousSelection = selection
@@ -69,7 +52,8 @@ func readResult(dir string) (res *result.Result, selection string, err error) {
 	}
 	file, err := os.Open(filepath.Join(resultsDir, resultName))
 	if err != nil {
-		return nil, "", fmt.Errorf("%s holds no results\nName the --out folder of a run that finished, or a copy of the results folder in it", dir)
+		return nil, "", fmt.Errorf("%s holds no results\n"+
+			"Name the --out folder of a run that finished, or a copy of the results folder in it", dir)
 	}
 	defer func() { _ = file.Close() }()
 	if res, err = report.ReadJSON(file); err != nil {

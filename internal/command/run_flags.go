@@ -17,7 +17,7 @@ import (
 
 const defaultOut = "tfassert-out"
 
-// runFlags are those of every command that drives Terraform.
+// runFlags are the flags of plan, apply and deploy.
 type runFlags struct {
 	out, terraformPath *string
 	jobs               *int
@@ -35,20 +35,12 @@ func addRunFlags(cmd *cobra.Command, failOn ...string) runFlags {
 	}
 }
 
-// splitArguments returns those before and after "--".
-func splitArguments(cmd *cobra.Command, args []string) (ours, terraforms []string) {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		return args[:dash], args[dash:]
-	}
-	return args, nil
-}
-
-// drive takes the --out folder, calls work with the options, and reports its result.
-func (f runFlags) drive(
+// run locks the --out folder with open, calls work, and reports its result.
+func (f runFlags) run(
 	cmd *cobra.Command, terraformArgs []string,
-	take func(string) (*store.Folder, error), work func(pipeline.Options) (*result.Result, error),
+	open func(string) (*store.Folder, error), work func(pipeline.Options) (*result.Result, error),
 ) error {
-	// Losing a stream must not end us, and with us the pipes that Terraform writes to.
+	// A closed stdout or stderr must not end tfassert while Terraform is at work.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
@@ -58,7 +50,7 @@ func (f runFlags) drive(
 	defer signal.Stop(interrupts)
 
 	// The folder comes first, so that a plan which cannot start still voids the earlier one.
-	folder, err := take(*f.out)
+	folder, err := open(*f.out)
 	if err != nil {
 		return err
 	}
@@ -72,16 +64,12 @@ func (f runFlags) drive(
 	}
 
 	res, err := work(pipeline.Options{
-		Finder: &cli.Finder{Named: *f.terraformPath}, Env: os.Environ(), Folder: folder, Jobs: *f.jobs, Flags: flags, FailOn: *f.failOn,
+		Finder: &cli.Finder{Named: *f.terraformPath}, Env: os.Environ(), Folder: folder,
+		Jobs: *f.jobs, Flags: flags, FailOn: *f.failOn,
 		Log: cmd.ErrOrStderr(), Interrupts: interrupts,
 	})
 	if res == nil {
 		return err
 	}
-	verdict := finish(cmd, *f.format, store.ResultsDir(*f.out), res)
-	if err != nil && errors.Is(verdict, errStopped) {
-		printError(cmd.ErrOrStderr(), err)
-		return verdict
-	}
-	return errors.Join(err, verdict)
+	return finish(cmd, *f.format, store.ResultsDir(*f.out), res, err)
 }

@@ -1,4 +1,6 @@
-// Package cli turns the arguments of tfassert into calls, and their outcome into an exit code.
+// Package command turns the arguments of tfassert into calls, and their outcome into an exit code. Start at [Run].
+//
+// Each subcommand has a file of its name, with its help and its flags. The work is done in other packages.
 package command
 
 import (
@@ -77,7 +79,10 @@ Exit codes:
 		},
 	}
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(reviewCommand(), testCommand(), evalCommand(), rootsCommand(), planCommand(), applyCommand(), deployCommand(), reportCommand())
+	root.AddCommand(
+		reviewCommand(), testCommand(), evalCommand(), rootsCommand(),
+		planCommand(), applyCommand(), deployCommand(), reportCommand(),
+	)
 	return root
 }
 
@@ -96,14 +101,15 @@ func printError(stderr io.Writer, err error) {
 }
 
 // finish writes a result to stdout, hands it to the CI system, and returns the error that gives its exit code.
-// Files for the CI system go in dir, if that is not empty.
-func finish(cmd *cobra.Command, format report.Format, dir string, r *result.Result) error {
-	stdout := cmd.OutOrStdout()
-	var err error
+// Files for the CI system go in dir, if that is not empty. err is why the result was not saved, if it was not.
+//
+// A result that did not pass exits 1 even if it could not be saved or written.
+func finish(cmd *cobra.Command, format report.Format, dir string, r *result.Result, err error) error {
 	if system := ci.Detect(os.Getenv); system != nil {
-		err = system.Publish(cmd.ErrOrStderr(), dir, r)
+		err = errors.Join(err, system.Publish(cmd.ErrOrStderr(), dir, r))
 	}
-	err = errors.Join(err, report.Write(stdout, format, r, report.Options{Colors: terminal.PaletteFor(stdout, os.Getenv)}))
+	options := report.Options{Colors: terminal.PaletteFor(cmd.OutOrStdout(), os.Getenv)}
+	err = errors.Join(err, report.Write(cmd.OutOrStdout(), format, r, options))
 	if r.Passed() {
 		return err
 	}
