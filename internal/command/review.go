@@ -44,7 +44,8 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
 		if err != nil {
 			return err
 		}
-		selection, err := roots.ForReview(roots.ReviewRequest{Sources: *sources, Name: *root, Folders: foldersOf(inputs)})
+		request := roots.ReviewRequest{Sources: *sources, Name: *root, Folders: foldersOf(inputs)}
+		selection, err := roots.ForReview(request)
 		if err != nil {
 			return err
 		}

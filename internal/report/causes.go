@@ -57,7 +57,8 @@ func (c cause) title() string {
 func causeTable(r *result.Result) *table {
 	t := &table{columns: []string{"Status", "Root", "Message"}, labelled: true}
 	for _, c := range causes(r) {
-		t.add(cell{text: strings.ToUpper(string(c.status)), color: statusColor(c.status)}, cell{text: firstFew(c.names)}, cell{text: c.message})
+		status := cell{text: strings.ToUpper(string(c.status)), color: statusColor(c.status)}
+		t.add(status, cell{text: firstFew(c.names)}, cell{text: c.message})
 	}
 	return t
 }

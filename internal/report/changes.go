@@ -11,16 +11,19 @@ import (
 
 // plansOf returns the roots by name or, for a review, its plans in the shape of roots.
 func plansOf(r *result.Result) []result.Root {
-	plans := slices.SortedStableFunc(slices.Values(r.Roots), func(a, b result.Root) int { return cmp.Compare(a.Name, b.Name) })
+	plans := slices.SortedStableFunc(slices.Values(r.Roots), func(a, b result.Root) int {
+		return cmp.Compare(a.Name, b.Name)
+	})
 	for _, p := range r.PlanChanges {
 		plans = append(plans, result.Root{
-			Name: p.Plan, Changes: p.Changes, ChangedResources: p.ChangedResources, DriftedResources: p.DriftedResources,
+			Name: p.Plan, Changes: p.Changes,
+			ChangedResources: p.ChangedResources, DriftedResources: p.DriftedResources,
 		})
 	}
 	return plans
 }
 
-// planNoun is what [plansOf] returns.
+// planNoun is the word for what [plansOf] returns.
 func planNoun(r *result.Result) string {
 	if r.IsReview() {
 		return "plan"
@@ -53,10 +56,11 @@ func totalChanges(plans []result.Root) (total result.Changes, changed int) {
 	return total, changed
 }
 
-// totals adds up the changes and the drift of all plans, in a sentence for each that there is.
+// totals adds up the changes and the drift of all plans, in one sentence each. It leaves out an empty one.
 func totals(r *result.Result) []string {
 	plans := plansOf(r)
-	return slices.DeleteFunc([]string{changeTotals(plans, planNoun(r)), driftTotals(plans)}, func(s string) bool { return s == "" })
+	sentences := []string{changeTotals(plans, planNoun(r)), driftTotals(plans)}
+	return slices.DeleteFunc(sentences, func(s string) bool { return s == "" })
 }
 
 func changeTotals(plans []result.Root, noun string) string {
@@ -110,8 +114,13 @@ func deletionTable(r *result.Result) *table {
 			deletions.add(d, d, p.Name)
 		}
 	}
-	slices.SortStableFunc(deletions.list, func(a, b *group[deletion]) int { return cmp.Compare(a.first.label, b.first.label) })
-	t := &table{title: "Deletions and replacements", noun: "deletion", columns: []string{"Action", planColumn(r), "Address"}, labelled: true}
+	slices.SortStableFunc(deletions.list, func(a, b *group[deletion]) int {
+		return cmp.Compare(a.first.label, b.first.label)
+	})
+	t := &table{
+		title: "Deletions and replacements", noun: "deletion", labelled: true,
+		columns: []string{"Action", planColumn(r), "Address"},
+	}
 	for _, d := range deletions.list {
 		t.add(cell{text: d.first.label, color: terminal.Red}, planCell(r, d.names), cell{text: d.first.address})
 	}

@@ -27,7 +27,8 @@ func driftOf(p result.Root) []drift {
 	}
 	drifts := make([]drift, len(p.DriftedResources))
 	for i, drifted := range p.DriftedResources {
-		drifts[i] = drift{address: drifted.Address, deleted: drifted.Deletes(), planned: describeActions(planned[drifted.Address])}
+		actions := describeActions(planned[drifted.Address])
+		drifts[i] = drift{address: drifted.Address, deleted: drifted.Deletes(), planned: actions}
 	}
 	return drifts
 }
@@ -85,7 +86,10 @@ func driftTable(r *result.Result) *table {
 		}
 	}
 	drifts := slices.Concat(actedOn.list, accepted.list)
-	t := &table{title: "Drift", noun: "drifted resource", columns: []string{"Kind", planColumn(r), "Resource"}, labelled: true}
+	t := &table{
+		title: "Drift", noun: "drifted resource", labelled: true,
+		columns: []string{"Kind", planColumn(r), "Resource"},
+	}
 	for _, d := range drifts[:min(len(drifts), maxListed)] {
 		t.add(cell{text: "DRIFT", color: terminal.Yellow}, planCell(r, d.names), cell{text: d.first.sentence()})
 	}

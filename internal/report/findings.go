@@ -10,7 +10,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
-// grade is how a finding reads, the worst first.
+// grade is how a report labels a finding, from its status and its severity. The worst comes first.
 type grade int
 
 const (
@@ -38,7 +38,10 @@ func gradeOf(f *result.Finding) grade {
 
 func (g grade) label() cell {
 	return [...]cell{
-		{text: "FAIL", color: terminal.Red}, {text: "UNKNOWN", color: terminal.Red}, {text: "WARNING", color: terminal.Yellow}, {text: "WAIVED", color: terminal.Faint},
+		failed:    {text: "FAIL", color: terminal.Red},
+		undecided: {text: "UNKNOWN", color: terminal.Red},
+		warned:    {text: "WARNING", color: terminal.Yellow},
+		waived:    {text: "WAIVED", color: terminal.Faint},
 	}[g]
 }
 
@@ -93,7 +96,8 @@ func findingTable(r *result.Result) *table {
 			text = fullExplanation(f)
 		}
 		t.add(gradeOf(f).label(), nameCell(slices.Compact(same.names)), cell{text: f.Rule}, cell{text: text},
-			cell{text: resourcePosition(f).String(), color: terminal.Faint}, cell{text: rulePosition(f).String(), color: terminal.Faint})
+			cell{text: resourcePosition(f).String(), color: terminal.Faint},
+			cell{text: rulePosition(f).String(), color: terminal.Faint})
 	}
 	return t
 }

@@ -63,7 +63,8 @@ func ReadJSON(in io.Reader) (*result.Result, error) {
 	case headerErr != nil || major == "" || header.Passed == nil:
 		return nil, errors.New("it is not a tfassert result: it lacks format_version or passed")
 	case major != formatVersion:
-		return nil, fmt.Errorf("its format_version is not %s: read it with the newer tfassert that wrote it", formatVersion)
+		return nil, fmt.Errorf("its format_version is not %s: "+
+			"read it with the newer tfassert that wrote it", formatVersion)
 	}
 
 	var r result.Result

@@ -125,7 +125,8 @@ func ruleCases(r *result.Result) []junitCase {
 	}
 	for _, rule := range r.Rules {
 		if !found[rule.Rule] {
-			cases = append(cases, junitCase{Class: rule.Rule, Name: rule.Rule, Output: "Matched " + count(rule.Matches, "resource") + "."})
+			output := "Matched " + count(rule.Matches, "resource") + "."
+			cases = append(cases, junitCase{Class: rule.Rule, Name: rule.Rule, Output: output})
 		}
 	}
 	return cases

@@ -51,14 +51,8 @@ func listingAsText(listing result.Listing) string {
 		}
 		details = append(details, root.Reasons...)
 		fmt.Fprintf(&text, "%-*s  %s\n", width, name(root), logtext.OneLine(strings.Join(details, "; ")))
-		for _, address := range root.UnevaluatedReads {
-			fmt.Fprintf(&text, "%*s  %s reads a state whose address cannot be evaluated, so it orders nothing\n", width, "", logtext.OneLine(address))
-		}
-		if root.Problem != "" {
-			fmt.Fprintf(&text, "%*s  it cannot be read in full, so its order may be incomplete: %s\n", width, "", logtext.OneLine(root.Problem))
-		}
-		if root.StateUnevaluated {
-			fmt.Fprintf(&text, "%*s  the address of its own state cannot be evaluated, so no reader is ordered after it\n", width, "")
+		for _, doubt := range orderDoubts(root) {
+			fmt.Fprintf(&text, "%*s  %s\n", width, "", doubt)
 		}
 	}
 
@@ -78,6 +72,22 @@ func listingAsText(listing result.Listing) string {
 		fmt.Fprintf(&text, ", and %d untouched since %s", listing.Untouched, logtext.OneLine(listing.ChangedSince))
 	}
 	return text.String() + ".\n"
+}
+
+// orderDoubts says why a root's place in the order may be wrong.
+func orderDoubts(root result.ListedRoot) (doubts []string) {
+	for _, address := range root.UnevaluatedReads {
+		const doubt = " reads a state whose address cannot be evaluated, so it orders nothing"
+		doubts = append(doubts, logtext.OneLine(address)+doubt)
+	}
+	if root.Problem != "" {
+		const doubt = "it cannot be read in full, so its order may be incomplete: "
+		doubts = append(doubts, doubt+logtext.OneLine(root.Problem))
+	}
+	if root.StateUnevaluated {
+		doubts = append(doubts, "the address of its own state cannot be evaluated, so no reader is ordered after it")
+	}
+	return doubts
 }
 
 func listingAsMermaid(listing result.Listing) string {

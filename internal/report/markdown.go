@@ -12,7 +12,8 @@ import (
 
 const (
 	noLimit = math.MaxInt
-	// maxCommentBytes is below GitHub's 65,536 characters, the least that a code host allows, and leaves room for a link.
+	// maxCommentBytes is below GitHub's 65,536 characters, the least that a code host allows.
+	// It leaves room for a link.
 	maxCommentBytes = 65_000
 	// commentMarker lets a pipeline find the comment that it posted before.
 	commentMarker = "<!-- tfassert -->\n"
@@ -27,7 +28,8 @@ func MarkdownWithin(r *result.Result, limit int) string {
 	}
 	counts, conclusion := verdict(r)
 	last := fmt.Sprintf("\n%s **%s**\n", markdownInline(counts), conclusion)
-	first := fmt.Sprintf("## tfassert %s: %s\n", markdownInline(r.Command), state) + last + strings.Join(paragraphs(totals(r)).items, "")
+	first := fmt.Sprintf("## tfassert %s: %s\n", markdownInline(r.Command), state) +
+		last + strings.Join(paragraphs(totals(r)).items, "")
 
 	notes := paragraphs(caveats(r))
 	deletions := tableSection(deletionTable(r))
@@ -109,7 +111,8 @@ func planSection(r *result.Result, room int) *section {
 		for _, plan := range plans {
 			root := plan.first
 			root.Name = firstFew(plan.names)
-			s.items = append(s.items, detailsStart("<code>"+html.EscapeString(headline(root))+"</code>")+"\n"+cutBlock(root.PlanText, limit)+detailsEnd)
+			summary := "<code>" + html.EscapeString(headline(root)) + "</code>"
+			s.items = append(s.items, detailsStart(summary)+"\n"+cutBlock(root.PlanText, limit)+detailsEnd)
 		}
 	}
 	render(noLimit)
@@ -122,7 +125,7 @@ func planSection(r *result.Result, room int) *section {
 	return s
 }
 
-// distinctPlans makes one of the roots whose plans read the same. One plan of each entry in the table of roots
+// distinctPlans groups the roots whose plans read the same. One plan of each entry in the table of roots
 // comes first, so that many that are alike cannot crowd out one that differs.
 func distinctPlans(r *result.Result) []*group[result.Root] {
 	var plans groups[[2]string, result.Root]
@@ -151,5 +154,6 @@ func cutBlock(text string, limit int) string {
 	if len(block) <= limit {
 		return block
 	}
-	return block[:strings.LastIndexByte(block[:limit], '\n')+1] + fence + "\n_The plan is cut short here. The log has all of it._\n"
+	wholeLines := block[:strings.LastIndexByte(block[:limit], '\n')+1]
+	return wholeLines + fence + "\n_The plan is cut short here. The log has all of it._\n"
 }

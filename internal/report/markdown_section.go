@@ -84,7 +84,8 @@ func (s *section) keep(room int) int {
 		}
 	}
 	if omitted := len(s.items) - len(kept); omitted > 0 {
-		kept = append(kept, fmt.Sprintf("\n**Left out for lack of room: %s.** The report from `--format markdown` has them.\n", count(omitted, s.noun)))
+		const note = "\n**Left out for lack of room: %s.** The report from `--format markdown` has them.\n"
+		kept = append(kept, fmt.Sprintf(note, count(omitted, s.noun)))
 	}
 	s.items = kept
 	return size

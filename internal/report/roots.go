@@ -42,7 +42,7 @@ func worstRootsFirst(r *result.Result) []result.Root {
 	})
 }
 
-// rootEntries makes one entry of the roots that have the same status, and do the same to the same addresses.
+// rootEntries groups the roots that have the same status, and do the same to the same addresses.
 func rootEntries(r *result.Result) []*group[result.Root] {
 	var entries groups[string, result.Root]
 	for _, root := range worstRootsFirst(r) {
@@ -80,7 +80,8 @@ func rootTable(r *result.Result) *table {
 		t.add(names, cell{text: string(root.Status), color: statusColor(root.Status)}, cell{text: describeRoot(root)})
 	}
 	if len(unlisted) > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("The JSON report has %s: %s.", count(len(unlisted), "more root"), firstFew(unlisted)))
+		t.notes = append(t.notes, fmt.Sprintf("The JSON report has %s: %s.",
+			count(len(unlisted), "more root"), firstFew(unlisted)))
 	}
 	return t
 }
@@ -95,7 +96,8 @@ func describeRoot(root result.Root) string {
 		parts = append(parts, fmt.Sprintf("%d drifted", n))
 	}
 	if n := len(root.MayChangeAfter); n > 0 {
-		parts = append(parts, fmt.Sprintf("may change once %s %s applied", firstFew(root.MayChangeAfter), agree(n, "is", "are")))
+		parts = append(parts, fmt.Sprintf("may change once %s %s applied",
+			firstFew(root.MayChangeAfter), agree(n, "is", "are")))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -123,7 +125,10 @@ func timingTable(r *result.Result) *table {
 	roots := slices.SortedStableFunc(slices.Values(r.Roots), func(a, b result.Root) int {
 		return cmp.Or(cmp.Compare(b.Seconds.Total(), a.Seconds.Total()), cmp.Compare(a.Name, b.Name))
 	})
-	t := &table{title: "Timings", noun: "timing", columns: []string{"Slowest", "Init", "Plan", "Review", "Apply", "Total"}}
+	t := &table{
+		title: "Timings", noun: "timing",
+		columns: []string{"Slowest", "Init", "Plan", "Review", "Apply", "Total"},
+	}
 	for _, root := range roots[:min(len(roots), slowest)] {
 		s := root.Seconds
 		if s.Total() == 0 {

@@ -24,7 +24,8 @@ func writeSARIF(w io.Writer, r *result.Result) error {
 	indexOf := func(name string) int {
 		if _, listed := rules[name]; !listed {
 			rules[name] = len(rules)
-			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{ID: name, ShortDescription: sarifText(name)})
+			rule := sarifRule{ID: name, ShortDescription: sarifText(name)}
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
 		}
 		return rules[name]
 	}
@@ -86,12 +87,13 @@ func sarifResultOf(r *result.Result, f *result.Finding, rootPath string) sarifRe
 	return found
 }
 
-// invocationOf holds all that is no finding. It did not succeed if a root was not reviewed to the end,
+// invocationOf holds everything but the findings. It did not succeed if a root was not reviewed to the end,
 // since no results would otherwise read as no problems.
 func invocationOf(r *result.Result) sarifInvocation {
 	invocation := sarifInvocation{ExecutionSuccessful: true}
 	notify := func(level, text string) {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{Level: level, Message: sarifText(text)})
+		notification := sarifNotification{Level: level, Message: sarifText(text)}
+		invocation.Notifications = append(invocation.Notifications, notification)
 	}
 	for _, root := range r.Roots {
 		if root.Status.Stopped() && root.Status != result.Blocked {

@@ -16,7 +16,8 @@ func caveats(r *result.Result) []string {
 			sentences = append(sentences, "No rules applied but the built-in ones.")
 		}
 	case r.RulesFilesUnknown:
-		sentences = append(sentences, "An earlier tfassert made this result, and did not record which rules files it read.")
+		sentences = append(sentences,
+			"An earlier tfassert made this result, and did not record which rules files it read.")
 	case len(r.Rules) > 0:
 		sentences = append(sentences, "No rules file was read.")
 	default:
@@ -28,7 +29,8 @@ func caveats(r *result.Result) []string {
 	case len(r.Roots) == 0 && r.Shard == nil:
 		sentences = append(sentences, fmt.Sprintf("No root is touched by the changes since %s.", r.ChangedSince))
 	case r.Untouched > 0:
-		sentences = append(sentences, fmt.Sprintf("The changes since %s leave %s untouched.", r.ChangedSince, count(r.Untouched, "other root")))
+		sentences = append(sentences, fmt.Sprintf("The changes since %s leave %s untouched.",
+			r.ChangedSince, count(r.Untouched, "other root")))
 	}
 	return sentences
 }
@@ -38,7 +40,7 @@ func rulesFilesNote(r *result.Result) []string {
 	if len(r.RulesFiles) == 0 {
 		return nil
 	}
-	return []string{"Read " + agree(len(r.RulesFiles), "the rules file ", "the rules files ") + listUpTo(maxListed, r.RulesFiles) + "."}
+	return []string{"Read the rules " + plural(len(r.RulesFiles), "file") + " " + listUpTo(maxListed, r.RulesFiles) + "."}
 }
 
 // matchTable gives the rules that matched nothing one line together.

@@ -24,18 +24,21 @@ func renderText(r *result.Result, colors terminal.Palette) string {
 	writeSentences(&out, caveats(r))
 	matches := matchTable(r)
 	matches.notes = append(matches.notes, rulesFilesNote(r)...)
-	for _, t := range []*table{deletionTable(r), findingTable(r), causeTable(r), driftTable(r), rootTable(r), timingTable(r), matches} {
+	for _, t := range []*table{
+		deletionTable(r), findingTable(r), causeTable(r), driftTable(r), rootTable(r), timingTable(r), matches,
+	} {
 		writeTable(&out, t, colors)
 	}
 	out.WriteString("\n" + counts + " " + conclusion + "\n")
 	return out.String()
 }
 
-// summaryText is what a format that lists findings and roots would otherwise have no place for.
+// summaryText holds the verdict, the totals and the notes, for JUnit and SARIF, which list only findings and roots.
 func summaryText(r *result.Result) string {
 	var out strings.Builder
 	counts, conclusion := verdict(r)
-	writeSentences(&out, slices.Concat([]string{counts + " " + conclusion}, totals(r), caveats(r), rulesFilesNote(r), baselineNotes(r)))
+	writeSentences(&out, []string{counts + " " + conclusion})
+	writeSentences(&out, slices.Concat(totals(r), caveats(r), rulesFilesNote(r), baselineNotes(r)))
 	writeTable(&out, deletionTable(r), false)
 	writeTable(&out, driftTable(r), false)
 	return strings.TrimSpace(out.String())

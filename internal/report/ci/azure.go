@@ -32,7 +32,8 @@ func (azure) setOutputs(log io.Writer, r *result.Result) error {
 	if r.IsReview() {
 		return nil
 	}
-	if _, err := io.WriteString(log, outputLines(r, "##vso[task.setvariable variable=%s;isOutput=true]%v\n")); err != nil {
+	commands := outputLines(r, "##vso[task.setvariable variable=%s;isOutput=true]%v\n")
+	if _, err := io.WriteString(log, commands); err != nil {
 		return fmt.Errorf("cannot set the step's outputs: %w", err)
 	}
 	return nil

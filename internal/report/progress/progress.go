@@ -57,7 +57,10 @@ func New(out io.Writer, getenv func(string) string, total int) *Progress {
 }
 
 func newProgress(out io.Writer, system ci.System, total int, live *screen, colors terminal.Palette) *Progress {
-	p := &Progress{out: out, ci: system, colors: colors, started: time.Now(), total: total, screen: live, endsInBlank: true}
+	p := &Progress{
+		out: out, ci: system, colors: colors, screen: live,
+		started: time.Now(), total: total, endsInBlank: true,
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer = time.AfterFunc(p.interval(), p.tick)

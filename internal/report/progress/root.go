@@ -2,6 +2,7 @@ package progress
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"time"
 
@@ -66,7 +67,7 @@ func (r *Root) status() rootStatus {
 	var address string
 	var oldest runningResource
 	for candidate, resource := range r.resources {
-		if order := resource.since.Compare(oldest.since); address == "" || order < 0 || order == 0 && candidate < address {
+		if address == "" || cmp.Or(resource.since.Compare(oldest.since), cmp.Compare(candidate, address)) < 0 {
 			address, oldest = candidate, resource
 		}
 	}

@@ -33,7 +33,8 @@ func (s *screen) update(lines, display string) string {
 	return erase + lines + display
 }
 
-// draw returns the display. No line wraps and it takes at most half the rows, since update could not erase it otherwise.
+// draw returns the display. No line wraps and it takes at most half the rows, since update could not
+// erase it otherwise.
 func (s *screen) draw(roots []rootStatus, totals string, colors terminal.Palette) string {
 	columns, rows := s.size()
 	columns-- // Some terminals wrap as soon as the last column is filled.
@@ -46,7 +47,8 @@ func (s *screen) draw(roots []rootStatus, totals string, colors terminal.Palette
 	}
 	var out strings.Builder
 	for _, root := range roots {
-		line := fmt.Sprintf("%s  %s %*s", terminal.Pad(terminal.KeepEnd(root.name, nameWidth), nameWidth), terminal.Pad(root.phase, phaseWidth), elapsedWidth, root.elapsed)
+		name := terminal.Pad(terminal.KeepEnd(root.name, nameWidth), nameWidth)
+		line := fmt.Sprintf("%s  %s %*s", name, terminal.Pad(root.phase, phaseWidth), elapsedWidth, root.elapsed)
 		line = terminal.KeepStart(line+root.resource(columns-terminal.Width(line)), columns)
 		out.WriteString(line + "\n")
 	}

@@ -32,7 +32,8 @@ func (s rootStatus) resource(room int) string {
 	if s.address == "" || room < shortestAddress+2 {
 		return ""
 	}
-	for _, text := range []string{fmt.Sprintf("  %s %s (%s)", s.action, s.address, s.waited), fmt.Sprintf("  %s (%s)", s.address, s.waited)} {
+	withTime := fmt.Sprintf("%s (%s)", s.address, s.waited)
+	for _, text := range []string{"  " + s.action + " " + withTime, "  " + withTime} {
 		if terminal.Width(text) <= room {
 			return text
 		}

@@ -14,7 +14,9 @@ func Merge(parts []*Result) (*Result, error) {
 	if err := checkShards(parts); err != nil {
 		return nil, err
 	}
-	parts = slices.SortedStableFunc(slices.Values(parts), func(a, b *Result) int { return cmp.Compare(a.shard().Index, b.shard().Index) })
+	parts = slices.SortedStableFunc(slices.Values(parts), func(a, b *Result) int {
+		return cmp.Compare(a.shard().Index, b.shard().Index)
+	})
 	merged := &Result{Command: parts[0].Command, Scope: Scope{WorkingDir: parts[0].WorkingDir}}
 	roots := map[string]bool{}
 	runFindings := map[[4]string]bool{}
@@ -24,11 +26,13 @@ func Merge(parts []*Result) (*Result, error) {
 			return nil, errors.New("the result of tfassert review cannot be merged\nGive it all the plans at once")
 		}
 		if part.Command != merged.Command {
-			return nil, fmt.Errorf("results of %s and of %s cannot be merged\nReport on each step by itself", merged.Command, part.Command)
+			return nil, fmt.Errorf("results of %s and of %s cannot be merged\n"+
+				"Report on each step by itself", merged.Command, part.Command)
 		}
 		for _, root := range part.Roots {
 			if roots[root.Name] {
-				return nil, fmt.Errorf("the root %s is in more than one of the results\nName each result once", root.Name)
+				return nil, fmt.Errorf("the root %s is in more than one of the results\n"+
+					"Name each result once", root.Name)
 			}
 			roots[root.Name] = true
 			merged.Roots = append(merged.Roots, root)
@@ -80,7 +84,8 @@ func checkShards(parts []*Result) error {
 		}
 	}
 	if len(missing) > 0 {
-		return fmt.Errorf("there is no result for shard %s, so its roots may have failed or changed\nSee whether its job finished", strings.Join(missing, ", "))
+		return fmt.Errorf("there is no result for shard %s, so its roots may have failed or changed\n"+
+			"See whether its job finished", strings.Join(missing, ", "))
 	}
 	return nil
 }
