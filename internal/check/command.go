@@ -33,7 +33,7 @@ func (r *Runner) RunCommands(ctx context.Context, c Commands) map[string]Outcome
 	for name, args := range c.ByName {
 		running.Go(func() {
 			// A secret may hold a slash, so it is masked before the path is cut.
-			program := filepath.Base(b.secrets.mask(args[0], false))
+			program := filepath.Base(b.secrets.Hide(args[0], maskText))
 			outcome := b.check(ctx, program, commandProbe{block: b, spec: &c, args: args, env: env}.run)
 			mu.Lock()
 			defer mu.Unlock()

@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 )
 
 const maxRedirects = 10
@@ -19,12 +21,13 @@ const maxRedirects = 10
 // RunHTTP sends the request, on a new connection for each attempt.
 func (r *Runner) RunHTTP(ctx context.Context, h HTTP) Outcome {
 	b := r.newBlock(h.Settings, DefaultNetworkTimeout, h.sensitiveValues())
-	b.unquotable = newSecrets(slices.Concat(h.sensitiveValues(), h.unquotableValues()))
 	// The path is masked only as it stands, so that a request for /health does not hide the word health.
+	var paths []string
 	if len(h.URL.Path) > 1 {
-		b.unquotable.forms = append(b.unquotable.forms, h.URL.Path, h.URL.EscapedPath())
+		paths = []string{h.URL.Path, h.URL.EscapedPath()}
 	}
-	return b.check(ctx, b.secrets.mask(h.URL.Host, false), httpProbe{block: b, spec: &h}.run)
+	b.unquotable = redact.ForOutput(slices.Concat(h.sensitiveValues(), h.unquotableValues()), paths...)
+	return b.check(ctx, b.secrets.Hide(h.URL.Host, maskText), httpProbe{block: b, spec: &h}.run)
 }
 
 type httpProbe struct {

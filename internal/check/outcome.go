@@ -59,19 +59,19 @@ func (b *block) outcome(subject string, last attempt, attempts string) Outcome {
 	if !b.SensitiveOutput {
 		fields := map[string]*string{stdoutName: &o.Stdout, stderrName: &o.Stderr, bodyName: &o.Body}
 		for _, stream := range last.streams {
-			*fields[stream.name] = b.secrets.mask(stream.text, last.cutShort)
+			*fields[stream.name] = last.masked(stream, b.secrets)
 		}
 	}
 	if last.status == Passed {
 		return o
 	}
-	o.Message = strings.TrimSpace(b.secrets.mask(b.ErrorMessage, false))
-	o.Reason = b.secrets.mask(last.reason, false) + attempts
+	o.Message = strings.TrimSpace(b.secrets.Hide(b.ErrorMessage, maskText))
+	o.Reason = b.secrets.Hide(last.reason, maskText) + attempts
 	o.Unmet = last.unmet
-	paragraphs := []string{o.Message, b.secrets.mask(cmp.Or(last.explanation, last.reason), false) + attempts}
+	paragraphs := []string{o.Message, b.secrets.Hide(cmp.Or(last.explanation, last.reason), maskText) + attempts}
 	for _, stream := range last.streams {
 		if !b.SensitiveOutput {
-			paragraphs = append(paragraphs, excerpt(stream.name, b.unquotable.mask(stream.text, last.cutShort)))
+			paragraphs = append(paragraphs, excerpt(stream.name, last.masked(stream, b.unquotable)))
 		} else if stream.text != "" {
 			paragraphs = append(paragraphs, "The output is not shown, because sensitive_output is set.")
 			break
@@ -86,7 +86,7 @@ func (b *block) describeFound(value string) string {
 	if b.SensitiveOutput {
 		return "(sensitive value)"
 	}
-	return printable(b.unquotable.mask(value, false))
+	return printable(b.unquotable.Hide(value, maskText))
 }
 
 // excerpt indents the last lines of a stream, which keeps Terraform from wrapping them.

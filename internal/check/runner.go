@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 )
 
 // DefaultConcurrency is how many attempts a runner has going at once, unless told otherwise.
@@ -64,6 +66,17 @@ type attempt struct {
 	cutShort bool
 }
 
+// maskText stands in the place of a secret.
+const maskText = "***"
+
+// masked returns one of the attempt's streams without the secrets.
+func (a attempt) masked(stream namedText, secrets *redact.Secrets) string {
+	if a.cutShort {
+		return secrets.HideTruncated(stream.text, maskText)
+	}
+	return secrets.Hide(stream.text, maskText)
+}
+
 // failure says why an attempt did not pass.
 type failure struct {
 	// reason quotes nothing that the probe received.
@@ -81,7 +94,7 @@ type block struct {
 	*Runner
 	Settings
 	// secrets are masked everywhere, and unquotable in what a message quotes of the output.
-	secrets, unquotable secrets
+	secrets, unquotable *redact.Secrets
 	allowance           allowance
 }
 
@@ -91,7 +104,7 @@ func (r *Runner) newBlock(s Settings, defaultTimeout time.Duration, sensitiveVal
 	s.Attempts = max(s.Attempts, s.Successes)
 	s.Interval = cmp.Or(s.Interval, DefaultInterval)
 	s.MaxOutputBytes = cmp.Or(s.MaxOutputBytes, DefaultMaxOutputBytes)
-	b := &block{Runner: r, Settings: s, secrets: newSecrets(sensitiveValues)}
+	b := &block{Runner: r, Settings: s, secrets: redact.ForOutput(sensitiveValues)}
 	b.unquotable = b.secrets
 	b.allowance.left = s.MaxOutputBytes
 	return b

@@ -1,9 +1,8 @@
-package check
+package redact
 
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // An outline finds a secret under an escaping that we do not know. Shells, HTML and programming languages each
@@ -20,12 +19,15 @@ const (
 	longestEscape = 16
 )
 
-// outlinesOf has two for a secret with letters beyond ASCII, since only some programs escape those.
+// outlinesOf returns the outline of a secret. One with letters beyond ASCII has two, since only some programs escape those.
 func outlinesOf(secret string) (outlines []outline) {
-	isASCIIWord := func(r rune) bool { return r <= unicode.MaxASCII && isLetterOrDigit(r) }
-	for _, isKept := range []func(rune) bool{isASCIIWord, isLetterOrDigit} {
+	for _, isKept := range []func(rune) bool{isASCIILetterOrDigit, isLetterOrDigit} {
 		o := outline{runs: strings.FieldsFunc(secret, func(r rune) bool { return !isKept(r) })}
-		if len(strings.Join(o.runs, "")) < shortestOutline || o.runs[0] == secret || outlines != nil && slices.Equal(outlines[0].runs, o.runs) {
+		if len(strings.Join(o.runs, "")) < shortestOutline {
+			continue
+		}
+		needsNoEscape, isRepeated := o.runs[0] == secret, outlines != nil && slices.Equal(outlines[0].runs, o.runs)
+		if needsNoEscape || isRepeated {
 			continue
 		}
 		o.gaps = strings.FieldsFunc(strings.TrimFunc(secret, func(r rune) bool { return !isKept(r) }), isKept)
@@ -34,24 +36,22 @@ func outlinesOf(secret string) (outlines []outline) {
 	return outlines
 }
 
-func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
 // find marks each place from the first run to the last.
-func (o outline) find(text string, cutShort bool, mark func(start, end int)) {
+func (o outline) find(text string, truncated bool, mark func(start, end int)) {
 	for from := 0; ; {
 		offset := strings.Index(text[from:], o.runs[0])
 		if offset < 0 {
 			return
 		}
 		start := from + offset
-		mark(start, o.end(text, start, cutShort))
+		mark(start, o.end(text, start, truncated))
 		from = start + 1
 	}
 }
 
 // end returns where the secret whose first run is at start ends, or start if the rest does not follow.
 // It tries every place for a run, because a short one can also be a part of an escape, as 9 is of &#39;.
-func (o outline) end(text string, start int, cutShort bool) int {
+func (o outline) end(text string, start int, truncated bool) int {
 	ends := []int{start + len(o.runs[0])}
 	for i, gap := range o.gaps {
 		run, widest := o.runs[i+1], longestEscape*len(gap)
@@ -59,7 +59,7 @@ func (o outline) end(text string, start int, cutShort bool) int {
 			return start
 		}
 		last := ends[len(ends)-1]
-		if cutShort && len(text)-last < widest+len(run) {
+		if truncated && len(text)-last < widest+len(run) {
 			return len(text)
 		}
 		var next []int

@@ -1,4 +1,4 @@
-package check
+package redact
 
 import (
 	"regexp"
@@ -17,9 +17,8 @@ type view struct {
 // escapeReader returns the length and the meaning of the escape that text starts with, if any.
 type escapeReader func(text string) (length int, read string)
 
-// viewsOf returns the text as it stands, as a terminal shows it, and as jsondecode would read it.
-func viewsOf(text string) []view {
-	views := []view{{text: text, walk: func(visit func(string, string)) { visit(text, text) }}}
+// viewsOf returns the text as a terminal shows it, and as jsondecode would read it, where that may differ from the text.
+func viewsOf(text string) (views []view) {
 	if strings.ContainsAny(text, "\x00\x1b") {
 		views = append(views, newView(text, "\x00\x1b", readInvisible))
 	}
@@ -49,7 +48,7 @@ func newView(text, starters string, readEscape escapeReader) view {
 	return view{text: seen.String(), walk: walk}
 }
 
-// hide carries the marks on the view's bytes over to the original's.
+// hide sets the bytes of the original in hidden that read as the bytes of the view in found.
 func (v view) hide(hidden, found []bool) {
 	inOriginal, inView := 0, 0
 	v.walk(func(original, read string) {

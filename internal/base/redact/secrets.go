@@ -1,0 +1,205 @@
+// Package redact finds secrets in text, in the spellings in which they get printed, and hides them.
+//
+// There are two kinds of text. [ForOutput] is for what any program or server printed, given the few values that a user
+// has called secret: nobody knows how they were escaped, so every likely match is hidden. [ForReport] is for what
+// Terraform and tfassert print, given every secret in a plan: many are short or common, so a match must stand out.
+package redact
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A short secret, such as "1" or "prod", is also part of much innocent text. Hiding it there would garble a report,
+// and the gaps would show what the secret is.
+const (
+	// MinAnywhere is the length in bytes from which [ForReport] finds a secret inside other words.
+	MinAnywhere = 8
+	// minWord is the length from which it finds a secret as a whole word. A shorter one is found only between quotes.
+	minWord = 4
+)
+
+// Secrets finds a set of secrets. It is safe for concurrent use, and nil finds nothing.
+type Secrets struct {
+	index *index
+	// accepts judges a match by the text around it. If it is nil, every match counts.
+	accepts func(text string, start, end int) bool
+
+	// The rest is set only by ForOutput.
+	decodesText bool
+	outlines    []outline
+	spellings   []string
+}
+
+// ForOutput finds secrets of any length anywhere, under any escaping, and through colour codes.
+// White space around a value is not part of the secret. A literal, which must not be empty, has no other spellings.
+func ForOutput(values []string, literals ...string) *Secrets {
+	s := Secrets{decodesText: true, spellings: slices.Clone(literals)}
+	add := func(spelling string) { s.spellings = append(s.spellings, spelling) }
+	for _, value := range values {
+		if value = strings.TrimSpace(value); value == "" {
+			continue
+		}
+		spellEscaped(value, add)
+		spellLines(value, add)
+		spellBase64(value, add)
+		unix := strings.ReplaceAll(value, "\r\n", "\n")
+		add(unix)
+		add(strings.ReplaceAll(unix, "\n", "\r\n"))
+		s.outlines = append(s.outlines, outlinesOf(value)...)
+	}
+	if len(s.spellings) == 0 {
+		return nil
+	}
+	s.index = newIndex(s.spellings)
+	return &s
+}
+
+// ForReport finds any number of secrets in one pass over a text. It skips a short secret inside a word, and a match
+// for which isPublic returns true.
+func ForReport(values iter.Seq[string], isPublic func(text string, start, end int) bool) *Secrets {
+	var spellings []string
+	add := func(spelling string) {
+		if len(spelling) < minWord {
+			spelling = `"` + spelling + `"`
+		}
+		spellings = append(spellings, spelling)
+	}
+	for value := range values {
+		if value == "" {
+			continue
+		}
+		spellEscaped(value, add)
+		// A document is printed value by value, and a line of it may hold only a name. The caller adds those values.
+		if !IsJSON(value) {
+			spellLines(value, add)
+		}
+		if len(value) >= MinAnywhere {
+			spellBase64(value, add)
+		}
+	}
+	if spellings == nil {
+		return nil
+	}
+	return &Secrets{index: newIndex(spellings), accepts: func(text string, start, end int) bool {
+		return (end-start >= MinAnywhere || isWholeWord(text, start, end)) && !isPublic(text, start, end)
+	}}
+}
+
+func isWholeWord(text string, start, end int) bool {
+	isInsideWord := func(i int) bool {
+		return i > 0 && i < len(text) && isLetterOrDigit(rune(text[i-1])) && isLetterOrDigit(rune(text[i]))
+	}
+	// The letter of an escape such as \n is not part of the word after it.
+	followsEscape := start >= 2 && text[start-2] == '\\'
+	return (followsEscape || !isInsideWord(start)) && !isInsideWord(end)
+}
+
+// Find yields the start and the end of the longest spelling of a secret at each offset that has one.
+// A long secret comes in several pieces.
+func (s *Secrets) Find(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		if s == nil {
+			return
+		}
+		foundUpTo := 0
+		// A match that overlaps an earlier one is hidden with it, wherever it ends.
+		accepts := func(start, end int) bool {
+			return s.accepts == nil || start < foundUpTo || s.accepts(text, start, end)
+		}
+		for start := s.index.nextCandidate(text, 0); start < len(text); start = s.index.nextCandidate(text, start+1) {
+			if end := s.index.longestAt(text, start, accepts); end > start {
+				foundUpTo = max(foundUpTo, end)
+				if !yield(start, end) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// AppearIn reports whether [Secrets.Find] finds anything.
+func (s *Secrets) AppearIn(text string) bool {
+	for range s.Find(text) {
+		return true
+	}
+	return false
+}
+
+// Hide replaces each run of text that belongs to a secret by the placeholder. Secrets that overlap or touch are one run.
+func (s *Secrets) Hide(text, placeholder string) string {
+	return s.hide(text, placeholder, false)
+}
+
+// HideTruncated is [Secrets.Hide] for a program's output that was cut short. It also hides the start of a secret at the end.
+func (s *Secrets) HideTruncated(text, placeholder string) string {
+	return s.hide(text, placeholder, true)
+}
+
+func (s *Secrets) hide(text, placeholder string, truncated bool) string {
+	if s == nil {
+		return text
+	}
+	hidden := s.secretBytes(text, truncated)
+	if s.decodesText {
+		for _, view := range viewsOf(text) {
+			view.hide(hidden, s.secretBytes(view.text, truncated))
+		}
+	}
+
+	var shown strings.Builder
+	copied := 0
+	for i, isHidden := range hidden {
+		if !isHidden {
+			continue
+		}
+		if i == 0 || !hidden[i-1] {
+			shown.WriteString(text[copied:i])
+			shown.WriteString(placeholder)
+		}
+		copied = i + 1
+	}
+	if copied == 0 {
+		return text
+	}
+	shown.WriteString(text[copied:])
+	// A piece of a long secret can end inside a character.
+	return strings.ToValidUTF8(shown.String(), "")
+}
+
+// secretBytes reports for each byte of the text whether it belongs to a secret.
+func (s *Secrets) secretBytes(text string, truncated bool) []bool {
+	found := make([]bool, len(text))
+	mark := func(start, end int) {
+		for i := start; i < end; i++ {
+			found[i] = true
+		}
+	}
+	for start, end := range s.Find(text) {
+		mark(start, end)
+	}
+	for _, o := range s.outlines {
+		o.find(text, truncated, mark)
+	}
+	if truncated {
+		mark(s.startOfCutSecret(text), len(text))
+	}
+	return found
+}
+
+// startOfCutSecret returns the earliest offset from which the text is the start of a secret, or else its length.
+func (s *Secrets) startOfCutSecret(text string) int {
+	start := len(text)
+	// A cut through a character leaves the replacement character.
+	intact := strings.TrimSuffix(text, "\uFFFD")
+	for _, spelling := range s.spellings {
+		for length := min(len(spelling), len(intact)); length > 0; length-- {
+			if strings.HasSuffix(intact, spelling[:length]) {
+				start = min(start, len(intact)-length)
+				break
+			}
+		}
+	}
+	return start
+}
