@@ -1,11 +1,23 @@
 package plan
 
 import (
+	"iter"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
 )
+
+// Side chooses between an object's value before and after apply.
+type Side int
+
+// Sides of a change.
+const (
+	Before Side = iota
+	After
+)
+
+// Sensitive is the cty mark of a value that must not be printed.
+const Sensitive = rawjson.Sensitive
 
 // Change is what a plan does to a resource or an output.
 type Change struct {
@@ -13,10 +25,10 @@ type Change struct {
 	Actions []string
 	Does    Actions
 
-	before, after, afterUnknown raw
+	before, after, afterUnknown rawjson.Value
 	// sensitive holds the masks of before, of after and of the prior state. Each applies to both sides,
 	// since a value that stops being sensitive is still the same secret.
-	sensitive [3]raw
+	sensitive [3]rawjson.Value
 }
 
 // ActionNames returns Terraform's own list, followed by those of replace, import and move that apply.
@@ -30,76 +42,54 @@ func (c *Change) ActionNames() []string {
 	return names
 }
 
-// NeedsApply reports whether the resource is a reason to apply the plan.
-func (r *Resource) NeedsApply() bool {
-	var changes result.Changes
-	r.count(&changes)
-	return changes.Any()
+func (c *Change) side(side Side) (value, unknown rawjson.Value) {
+	if side == Before {
+		return c.before, nil
+	}
+	return c.after, c.afterUnknown
 }
 
-// ChangedResources lists the resources and invocations that are a reason to apply the plan.
-func (p *Plan) ChangedResources() (changed []result.ResourceChange) {
-	for _, resource := range p.Resources {
-		if resource.NeedsApply() {
-			changed = append(changed, resource.summary())
+// HasValue reports whether the object or output is not null on that side.
+func (c *Change) HasValue(side Side) bool {
+	value, _ := c.side(side)
+	return !value.IsNull() || side == After && c.HasUnknowns()
+}
+
+// AttributeNames yields the names of the object's attributes, unknown ones too.
+func (c *Change) AttributeNames(side Side) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		object, unknown := c.side(side)
+		for name := range object.Members() {
+			if !yield(string(name)) {
+				return
+			}
+		}
+		// Terraform leaves an unknown attribute out of the value.
+		for name, part := range unknown.Members() {
+			if string(part) == "true" && !yield(string(name)) {
+				return
+			}
 		}
 	}
-	for _, invocation := range p.ActionInvocations {
-		changed = append(changed, invocation.summary())
-	}
-	return changed
 }
 
-// DriftedResources lists the resources that changed outside Terraform.
-func (p *Plan) DriftedResources() (drifted []result.ResourceChange) {
-	for _, resource := range p.Drift {
-		drifted = append(drifted, resource.summary())
-	}
-	return drifted
+// JSON returns one side as Terraform wrote it, without marks.
+func (c *Change) JSON(side Side) rawjson.Value {
+	value, _ := c.side(side)
+	return value
 }
 
-// Summary returns the counts and both lists, which hold no value.
-func (p *Plan) Summary() result.PlanChanges {
-	return result.PlanChanges{Changes: p.Changes(), ChangedResources: p.ChangedResources(), DriftedResources: p.DriftedResources()}
+// UnknownMask says which parts of the value are known only after apply.
+func (c *Change) UnknownMask() *rawjson.Mask {
+	return rawjson.ParseMasks(c.afterUnknown)
 }
 
-func (r *Resource) summary() result.ResourceChange {
-	actions := slices.DeleteFunc(r.ActionNames(), func(name string) bool { return name == "no-op" || name == "replace" })
-	return result.ResourceChange{Address: r.Address, Actions: actions}
+// HasUnknowns reports whether any part of the value is known only after apply.
+func (c *Change) HasUnknowns() bool {
+	return c.UnknownMask() != nil
 }
 
-// Changes counts what the plan does. An action that we do not know counts as an update.
-func (p *Plan) Changes() result.Changes {
-	changes := result.Changes{Invoke: len(p.ActionInvocations)}
-	for _, resource := range p.Resources {
-		resource.count(&changes)
-	}
-	for _, output := range p.Outputs {
-		if output.Does != 0 {
-			changes.Outputs++
-		}
-	}
-	return changes
-}
-
-func (r *Resource) count(changes *result.Changes) {
-	add := func(counter *int, actions Actions) {
-		if r.Does.Any(actions) {
-			*counter++
-		}
-	}
-	switch r.Mode {
-	case addrs.Ephemeral:
-	case addrs.Data:
-		if !r.ReadInCheckBlock() {
-			add(&changes.Read, Read|Unrecognized)
-		}
-	default:
-		add(&changes.Create, Create)
-		add(&changes.Update, Update|Unrecognized)
-		add(&changes.Delete, Delete)
-		add(&changes.Forget, Forget)
-		add(&changes.Import, Import)
-		add(&changes.Move, Move)
-	}
+// SensitiveMask says which parts of the value are sensitive, on either side.
+func (c *Change) SensitiveMask() *rawjson.Mask {
+	return rawjson.ParseMasks(c.sensitive[:]...)
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
 )
 
 // Configuration is what the JSON of a plan says of the .tf files. That leaves out locals, dynamic blocks, function
@@ -71,7 +73,7 @@ type ProviderConfig struct {
 	// Address is such as "provider.aws" or "module.m.provider.aws.east".
 	Address           string
 	Name, Alias       string
-	Source            Provider
+	Source            addrs.Provider
 	VersionConstraint string
 	// Version is empty but in a sketch, since Terraform's JSON does not say.
 	Version string
@@ -95,18 +97,6 @@ type Declaration struct {
 	DependsOn  []string
 }
 
-// Configuration is empty if the plan lacks it. See [Plan.Lacks].
-func (p *Plan) Configuration() *Configuration {
-	return p.configuration.get(func() *Configuration {
-		c := &Configuration{modules: map[string]*Module{}, blocks: map[string]*Block{}}
-		var encoded configurationJSON
-		if p.sections["configuration"].decode(&encoded) && encoded.Root != nil {
-			c.addModule(&Module{}, encoded.Root, c.addProviders(encoded.Providers))
-		}
-		return c
-	})
-}
-
 // Block returns the block that declares an instance, or nil.
 func (c *Configuration) Block(address string) *Block {
 	return c.blocks[addrs.WithoutKeys(address)]
@@ -122,15 +112,53 @@ func (m *Module) Prefix() string {
 	return addrs.Within(m.Address, "")
 }
 
+// A module has two nodes in the graph of dependents: its prefix, followed by one of these.
+const moduleStart, moduleEnd = "<start>", "<end>"
+
+// dependents has an edge from each block to those that directly wait for it.
+func (c *Configuration) dependents() graph.Graph[string] {
+	g := graph.Graph[string]{}
+	// place puts the nodes from first to last inside a module, and after all that their body names.
+	// It relies on the plan listing each reference also without its attributes.
+	place := func(m *Module, first, last string, body Body) {
+		prefix := m.Prefix()
+		g.Add(prefix+moduleStart, first)
+		g.Add(last, prefix+moduleEnd)
+		for _, address := range body.DependsOn {
+			address = addrs.WithoutKeys(address)
+			if parsed := addrs.Parse(address); len(parsed.Module) == 1 && parsed.Block == "" {
+				address = addrs.Within(address, moduleEnd)
+			}
+			g.Add(prefix+address, first)
+		}
+		repetition := slices.Concat(body.Count.AllReferences(), body.ForEach.AllReferences())
+		for _, reference := range append(repetition, body.Arguments.AllReferences()...) {
+			g.Add(prefix+reference, first)
+		}
+	}
+	for _, m := range c.Modules {
+		if m.Parent != nil {
+			// Only the resources that use an input wait for it, so the call's arguments are left out.
+			call := Body{Count: m.Count, ForEach: m.ForEach, DependsOn: m.DependsOn}
+			place(m.Parent, m.Prefix()+moduleStart, m.Prefix()+moduleEnd, call)
+		}
+		for _, block := range m.Blocks {
+			place(m, block.Address, block.Address, block.Body)
+		}
+	}
+	return g
+}
+
 func (c *Configuration) addProviders(encoded map[string]providerJSON) map[string]*ProviderConfig {
 	byKey := map[string]*ProviderConfig{}
 	for _, key := range slices.Sorted(maps.Keys(encoded)) {
 		provider := encoded[key]
+		block := strings.TrimSuffix("provider."+provider.Name+"."+provider.Alias, ".")
 		byKey[key] = &ProviderConfig{
-			Address:           strings.TrimSuffix(addrs.Within(provider.Module, "provider."+provider.Name+"."+provider.Alias), "."),
+			Address:           addrs.Within(provider.Module, block),
 			Name:              provider.Name,
 			Alias:             provider.Alias,
-			Source:            ParseProvider(cmp.Or(provider.FullName, provider.Name)),
+			Source:            addrs.ParseProvider(cmp.Or(provider.FullName, provider.Name)),
 			VersionConstraint: provider.VersionConstraint,
 			Version:           provider.Version,
 			Module:            provider.Module,
@@ -146,14 +174,17 @@ func (c *Configuration) addModule(m *Module, encoded *moduleJSON, providers map[
 	c.modules[m.Address] = m
 	for _, entry := range slices.Concat(encoded.Resources, encoded.Actions) {
 		block := &Block{
-			Address: m.Prefix() + entry.Address, Mode: cmp.Or(entry.Mode, addrs.Action), Type: entry.Type, Name: entry.Name,
+			Address: m.Prefix() + entry.Address,
+			Mode:    cmp.Or(entry.Mode, addrs.Action), Type: entry.Type, Name: entry.Name,
 			Module: m, Provider: providers[entry.ProviderKey], Body: entry.body(),
 		}
 		if block.Mode == addrs.Action {
-			block.Address = m.Prefix() + "action." + entry.Type + "." + entry.Name
+			block.Address = m.Prefix() + addrs.Resource{Mode: addrs.Action, Type: entry.Type, Name: entry.Name}.String()
 		}
 		for _, provisioner := range entry.Provisioners {
-			block.Provisioners = append(block.Provisioners, Provisioner{provisioner.Type, provisioner.When, readArguments(provisioner.Expressions)})
+			block.Provisioners = append(block.Provisioners, Provisioner{
+				Type: provisioner.Type, When: provisioner.When, Arguments: readArguments(provisioner.Expressions),
+			})
 		}
 		m.Blocks = append(m.Blocks, block)
 		c.blocks[block.Address] = block
@@ -165,22 +196,24 @@ func (c *Configuration) addModule(m *Module, encoded *moduleJSON, providers map[
 		child := &Module{Address: m.Prefix() + "module." + name, Name: name, Parent: m, Body: call.body()}
 		child.Source = constantText(call.Source)
 		child.VersionConstraint = constantText(call.Version)
-		child.IsDynamic = child.Source == "" || child.VersionConstraint == "" && call.Version.member("references") != nil
+		child.IsDynamic = child.Source == "" || child.VersionConstraint == "" && call.Version.Member("references") != nil
 		c.addModule(child, &call.Module, providers)
 	}
 }
 
 // constantText reads a module's source or version, which is a string in most versions and an expression in some.
-func constantText(encoded raw) string {
-	return cmp.Or(encoded.text(), encoded.member("constant_value").text())
+func constantText(encoded rawjson.Value) string {
+	return cmp.Or(encoded.Text(), encoded.Member("constant_value").Text())
 }
 
 func declarations(m *Module, kind string, encoded map[string]declarationJSON) (all []*Declaration) {
 	for _, name := range slices.Sorted(maps.Keys(encoded)) {
 		entry := encoded[name]
 		declaration := &Declaration{
-			Address: m.Prefix() + kind + name, Name: name, Description: entry.Description, Sensitive: entry.Sensitive, Module: m,
-			Default: decodeValue(entry.Default, nil, nil), Expression: readExpression(entry.Expression), DependsOn: entry.DependsOn,
+			Address: m.Prefix() + kind + name, Name: name, Module: m,
+			Description: entry.Description, Sensitive: entry.Sensitive,
+			Default: entry.Default.Cty(nil, nil), Expression: readExpression(entry.Expression),
+			DependsOn: entry.DependsOn,
 		}
 		if entry.Sensitive {
 			declaration.Default = declaration.Default.Mark(Sensitive)

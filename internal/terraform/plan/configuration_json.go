@@ -1,18 +1,22 @@
 package plan
 
+import (
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
+)
+
 type configurationJSON struct {
 	Providers map[string]providerJSON `json:"provider_config"`
 	Root      *moduleJSON             `json:"root_module"`
 }
 
 type providerJSON struct {
-	Name              string `json:"name"`
-	FullName          string `json:"full_name"`
-	Alias             string `json:"alias"`
-	VersionConstraint string `json:"version_constraint"`
-	Version           string `json:"sketched_version"`
-	Module            string `json:"module_address"`
-	Expressions       raw    `json:"expressions"`
+	Name              string        `json:"name"`
+	FullName          string        `json:"full_name"`
+	Alias             string        `json:"alias"`
+	VersionConstraint string        `json:"version_constraint"`
+	Version           string        `json:"sketched_version"`
+	Module            string        `json:"module_address"`
+	Expressions       rawjson.Value `json:"expressions"`
 }
 
 type moduleJSON struct {
@@ -24,14 +28,19 @@ type moduleJSON struct {
 }
 
 type bodyJSON struct {
-	Expressions raw      `json:"expressions"`
-	Count       raw      `json:"count_expression"`
-	ForEach     raw      `json:"for_each_expression"`
-	DependsOn   []string `json:"depends_on"`
+	Expressions rawjson.Value `json:"expressions"`
+	Count       rawjson.Value `json:"count_expression"`
+	ForEach     rawjson.Value `json:"for_each_expression"`
+	DependsOn   []string      `json:"depends_on"`
 }
 
 func (b *bodyJSON) body() Body {
-	return Body{Arguments: readArguments(b.Expressions), Count: readExpression(b.Count), ForEach: readExpression(b.ForEach), DependsOn: b.DependsOn}
+	return Body{
+		Arguments: readArguments(b.Expressions),
+		Count:     readExpression(b.Count),
+		ForEach:   readExpression(b.ForEach),
+		DependsOn: b.DependsOn,
+	}
 }
 
 type blockJSON struct {
@@ -42,23 +51,23 @@ type blockJSON struct {
 	Name         string `json:"name"`
 	ProviderKey  string `json:"provider_config_key"`
 	Provisioners []struct {
-		Type        string `json:"type"`
-		When        string `json:"sketched_when"`
-		Expressions raw    `json:"expressions"`
+		Type        string        `json:"type"`
+		When        string        `json:"sketched_when"`
+		Expressions rawjson.Value `json:"expressions"`
 	} `json:"provisioners"`
 }
 
 type callJSON struct {
 	bodyJSON
-	Source  raw        `json:"source"`
-	Version raw        `json:"version_constraint"`
-	Module  moduleJSON `json:"module"`
+	Source  rawjson.Value `json:"source"`
+	Version rawjson.Value `json:"version_constraint"`
+	Module  moduleJSON    `json:"module"`
 }
 
 type declarationJSON struct {
-	Description string   `json:"description"`
-	Sensitive   bool     `json:"sensitive"`
-	Default     raw      `json:"default"`
-	Expression  raw      `json:"expression"`
-	DependsOn   []string `json:"depends_on"`
+	Description string        `json:"description"`
+	Sensitive   bool          `json:"sensitive"`
+	Default     rawjson.Value `json:"default"`
+	Expression  rawjson.Value `json:"expression"`
+	DependsOn   []string      `json:"depends_on"`
 }

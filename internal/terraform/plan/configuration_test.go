@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
@@ -59,17 +60,17 @@ output "o" { value = 1 }`,
 		t.Errorf("got %#v", p.Variables())
 	}
 
-	options := map[string]plan.Options{
+	options := map[string]planfile.Options{
 		"-refresh=false": {}, "-destroy": {Destroy: true}, "-refresh-only": {RefreshOnly: true}, "-target=terraform_data.a": {Targeted: true},
 	}
 	if tftest.Terraform(t).OpenTofu {
-		options["-exclude=terraform_data.a"] = plan.Options{Targeted: true}
+		options["-exclude=terraform_data.a"] = planfile.Options{Targeted: true}
 	}
 	m.Want(0, "workspace", "new", "blue")
 	for flag, want := range options {
 		m.Want(0, "plan", "-out=tfplan", flag)
 		want.Workspace = "blue"
-		if got, err := plan.ReadOptions(filepath.Join(m.Dir, "tfplan")); err != nil || *got != want {
+		if got, err := planfile.Read(filepath.Join(m.Dir, "tfplan"), (*planfile.File).Options); err != nil || *got != want {
 			t.Errorf("%s: got %+v and %v", flag, got, err)
 		}
 	}

@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
+)
 
 // Arguments holds the arguments and nested blocks of a block by name. A plan does not say which of their constants
 // are secrets, so none may be printed.
@@ -62,30 +66,38 @@ func (a Arguments) AllReferences() (references []string) {
 	return references
 }
 
-func readArguments(encoded raw) Arguments {
+func (a Arguments) referencesByName() map[string][]string {
+	references := make(map[string][]string, len(a))
+	for name, expression := range a {
+		references[name] = expression.AllReferences()
+	}
+	return references
+}
+
+func readArguments(encoded rawjson.Value) Arguments {
 	arguments := Arguments{}
-	for name, value := range encoded.members() {
+	for name, value := range encoded.Members() {
 		arguments[string(name)] = readExpression(value)
 	}
 	return arguments
 }
 
 // readExpression returns nil for one that is omitted.
-func readExpression(encoded raw) *Expression {
+func readExpression(encoded rawjson.Value) *Expression {
 	if encoded == nil {
 		return nil
 	}
 	e := &Expression{Constant: cty.DynamicVal, isList: encoded[0] == '['}
-	for _, block := range encoded.elements() {
+	for _, block := range encoded.Elements() {
 		e.Blocks = append(e.Blocks, readArguments(block))
 	}
-	for name, value := range encoded.members() {
+	for name, value := range encoded.Members() {
 		switch {
 		case string(name) == "constant_value":
-			e.Constant = decodeValue(value, nil, nil)
+			e.Constant = value.Cty(nil, nil)
 		case string(name) == "references" && value[0] == '[':
-			for _, reference := range value.elements() {
-				e.References = append(e.References, reference.text())
+			for _, reference := range value.Elements() {
+				e.References = append(e.References, reference.Text())
 			}
 		default:
 			return &Expression{Constant: cty.DynamicVal, Blocks: []Arguments{readArguments(encoded)}}

@@ -31,12 +31,3 @@ func (p Parts) String() string {
 	}
 	return strings.Join(names, ", ")
 }
-
-// Lacks returns those of the needed parts that the plan does not have. A configuration that cannot be decoded is lacking.
-func (p *Plan) Lacks(needed Parts) Parts {
-	lacking := needed &^ p.Parts
-	if needed&p.Parts&PartConfiguration != 0 && len(p.Configuration().Modules) == 0 {
-		lacking |= PartConfiguration
-	}
-	return lacking
-}

@@ -73,6 +73,12 @@ func TestSamplePlans(t *testing.T) {
 		t.Fatalf("expected.json lists no plan: %v", err)
 	}
 	for name, want := range expected {
+		var header struct {
+			Format string `json:"format_version"`
+		}
+		if json.Unmarshal(read(name), &header) == nil && header.Format == "0.1" {
+			want = outcome{Refused: "too old"}
+		}
 		var got outcome
 		switch p, err := plan.ParseOne(read(name)); {
 		case err == nil:
@@ -82,6 +88,8 @@ func TestSamplePlans(t *testing.T) {
 			got.Refused = "errored"
 		case strings.Contains(err.Error(), "not a plan"):
 			got.Refused = "not a plan"
+		case strings.Contains(err.Error(), "made before Terraform 1.0"):
+			got.Refused = "too old"
 		default:
 			got.Refused = err.Error()
 		}
@@ -91,9 +99,9 @@ func TestSamplePlans(t *testing.T) {
 	}
 }
 
-func TestInventoryOfOldAndOddPlans(t *testing.T) {
+func TestInventoryOfOddPlans(t *testing.T) {
 	t.Parallel()
-	p := parse(t, `{"format_version": "0.1", "planned_values": {}, "later_field": [1],
+	p := parse(t, `{"format_version": "0.2", "planned_values": {}, "later_field": [1],
 "resource_drift": [{"address": "t.drifted", "mode": "managed", "type": "t", "change": {"actions": ["delete"]}}],
 "resource_changes": [
   {"address": "module.m.t.a[\"<k>\"]", "mode": "managed", "type": "t", "change": {"actions": ["delete"]}},
@@ -103,13 +111,13 @@ func TestInventoryOfOldAndOddPlans(t *testing.T) {
 ],
 "prior_state": {"values": {"root_module": {
   "resources": [
-    {"address": "t.kept", "mode": "managed", "type": "t", "provider_name": "aws.east"},
+    {"address": "t.kept", "mode": "managed", "type": "t", "provider_name": "registry.terraform.io/hashicorp/aws"},
     {"address": "t.kept", "mode": "managed", "type": "t", "deposed_key": "00aa"},
     {"address": "t.kept", "mode": "managed", "type": "t", "deposed_key": "00bb"}
   ],
   "child_modules": [{"address": "module.m", "resources": [
-    {"address": "t.a", "mode": "managed", "type": "t", "index": "\u003ck\u003e"},
-    {"address": "t.b", "mode": "managed", "type": "t", "index": 0}
+    {"address": "module.m.t.a[\"\u003ck\u003e\"]", "mode": "managed", "type": "t", "index": "\u003ck\u003e"},
+    {"address": "module.m.t.b[0]", "mode": "managed", "type": "t", "index": 0}
   ]}]
 }}}}`)
 	var existing []string
@@ -118,7 +126,7 @@ func TestInventoryOfOldAndOddPlans(t *testing.T) {
 			existing = append(existing, r.Address+" "+string(r.Provider))
 		}
 	}
-	if diff := cmp.Diff([]string{"t.anew ", "t.kept aws", "module.m.t.b[0] "}, existing); diff != "" {
+	if diff := cmp.Diff([]string{"t.anew ", "t.kept hashicorp/aws", "module.m.t.b[0] "}, existing); diff != "" {
 		t.Error(diff)
 	}
 	if got, want := p.Changes(), (result.Changes{Create: 1, Delete: 2, Forget: 1}); got != want {
@@ -135,27 +143,6 @@ func TestWhatWeDoNotKnowNeedsAnApply(t *testing.T) {
 	} {
 		if !parse(t, document(members)).Changes().Any() {
 			t.Errorf("no changes in %s", members)
-		}
-	}
-}
-
-func TestProviders(t *testing.T) {
-	t.Parallel()
-	for _, test := range []struct {
-		a, b string
-		same bool
-	}{
-		{"registry.terraform.io/hashicorp/aws", "registry.opentofu.org/HashiCorp/aws", true},
-		{"registry.terraform.io/hashicorp/aws", "hashicorp/aws", true},
-		{"aws.east", "hashicorp/aws", true},
-		{"example.com/team/aws", "aws", true},
-		{"example.com/hashicorp/aws", "hashicorp/aws", false},
-		{"other/aws", "hashicorp/aws", false},
-		{"hashicorp/awscc", "aws", false},
-	} {
-		a, b := plan.ParseProvider(test.a), plan.ParseProvider(test.b)
-		if a.Is(b) != test.same || b.Is(a) != test.same {
-			t.Errorf("%s and %s: want the same to be %t", test.a, test.b, test.same)
 		}
 	}
 }

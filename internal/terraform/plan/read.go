@@ -2,20 +2,22 @@ package plan
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
-// MaxBytes is the size of the largest input.
-const MaxBytes = 1 << 30
-
-var errTooLarge = errors.New("it is larger than 1 GiB, which is the limit")
+// Size limits the bytes of one input.
+var Size = limit.Limit{Max: 1 << 30, Text: "it is larger than 1 GiB, which is the limit"}
 
 // ReadAll reads an input to its end, and returns its plans as [Parse] does.
 func ReadAll(input io.Reader) ([]*Plan, error) {
@@ -27,11 +29,11 @@ func ReadAll(input io.Reader) ([]*Plan, error) {
 }
 
 func readLimited(input io.Reader) ([]byte, error) {
-	limited := io.LimitReader(input, MaxBytes+1)
+	limited := io.LimitReader(input, int64(Size.Max)+1)
 	if file, isFile := input.(fs.File); isFile {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			if info.Size() > MaxBytes {
-				return nil, errTooLarge
+			if err := Size.Check(int(min(info.Size(), math.MaxInt32))); err != nil {
+				return nil, err
 			}
 			// With room for the whole file, the buffer is never copied.
 			buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
@@ -45,8 +47,8 @@ func readLimited(input io.Reader) ([]byte, error) {
 // Parse returns the plans, one or more, that follow each other in data. They keep data, which must not change.
 // The text of an error continues a sentence that names the input.
 func Parse(data []byte) ([]*Plan, error) {
-	if len(data) > MaxBytes {
-		return nil, errTooLarge
+	if err := Size.Check(len(data)); err != nil {
+		return nil, err
 	}
 	// Decoding copies the data, and input that starts with a brace has no byte-order mark.
 	if !bytes.HasPrefix(data, []byte("{")) {
@@ -64,7 +66,7 @@ func Parse(data []byte) ([]*Plan, error) {
 		if rest[0] != '{' {
 			return nil, errSurrounded
 		}
-		plan, after, err := parseNext(rest, len(plans) == 0)
+		plan, after, err := parseNext(rest)
 		if err != nil {
 			if len(plans) > 0 {
 				// Not wrapped: one document among several is no saved plan, whatever it looks like.
@@ -78,7 +80,7 @@ func Parse(data []byte) ([]*Plan, error) {
 	return plans, nil
 }
 
-// ParseOne is [Parse] for the output of one "show -json" that we started. It passes over the lines that a version
+// ParseOne is [Parse] for the output of one "show -json" that we started. It skips the lines that a version
 // manager's shim or a wrapper prints around the JSON, which Terraform writes on one line.
 func ParseOne(data []byte) (*Plan, error) {
 	plans, err := Parse(withoutLogLines(data))
@@ -108,11 +110,49 @@ func ParseSketch(data []byte) (*Plan, error) {
 	return p, nil
 }
 
+// SecretsIn returns the secrets in the output of "show -json", even for a plan that errored or cannot be reviewed.
+func SecretsIn(shown []byte, origin secrets.Origin) *secrets.Set {
+	doc, _, err := readDocument(skipSpace(withoutLogLines(shown)))
+	if err != nil {
+		return nil
+	}
+	p, err := doc.plan()
+	if err != nil {
+		return nil
+	}
+	p.Origin = origin
+	return p.Secrets()
+}
+
+// ReadUnchanged returns the resources, without any values, of a saved plan that is known to change nothing. Its
+// refreshed state lists them, which saves a "show -json" that would start every provider.
+// It returns false for anything unexpected, such as an encrypted plan, and the caller must then use "show".
+func ReadUnchanged(path string) (*Plan, bool) {
+	text, err := planfile.Read(path, (*planfile.File).State)
+	if err != nil {
+		return nil, false
+	}
+	state, err := text.Decode()
+	if err != nil {
+		return nil, false
+	}
+	p, providers := &Plan{Parts: PartAddresses, priorOutputs: state.Outputs}, new(providerNames)
+	for _, object := range state.Objects {
+		entry := stateJSON{
+			Address: object.Address, Deposed: object.Deposed, Provider: object.Provider,
+			Mode: object.Resource.Mode, Type: object.Resource.Type, Name: object.Resource.Name,
+		}
+		p.Resources = append(p.Resources, entry.untouched(object.Module, providers))
+	}
+	return p, true
+}
+
 // withoutLogLines returns the only line that opens as Terraform's JSON does, or else all of the output.
 func withoutLogLines(output []byte) []byte {
 	var found [][]byte
 	for line := range bytes.Lines(output) {
-		if bytes.HasPrefix(line, []byte(`{"format_version":"`)) && bytes.HasSuffix(bytes.TrimRight(line, whitespace), []byte("}")) {
+		opensAsPlan := bytes.HasPrefix(line, []byte(`{"format_version":"`))
+		if opensAsPlan && bytes.HasSuffix(bytes.TrimRight(line, whitespace), []byte("}")) {
 			found = append(found, line)
 		}
 	}
@@ -122,23 +162,14 @@ func withoutLogLines(output []byte) []byte {
 	return found[0]
 }
 
-// parseNext returns the plan that data starts with, and what follows it. Only the first of an input is read in
-// parallel, since finding the places to cut it takes a search through all that follow.
-func parseNext(data []byte, isFirst bool) (*Plan, []byte, error) {
-	read := readSections
-	if isFirst {
-		read = readSectionsInParallel
-	}
-	parts, length, err := read(data)
+// parseNext returns the plan that data starts with, and what follows it.
+func parseNext(data []byte) (*Plan, []byte, error) {
+	doc, length, err := readDocument(data)
 	if err != nil {
 		return nil, nil, withRemedy(err)
 	}
-	if err := explainDocument(parts); err != nil {
+	if err := doc.checkIsPlan(); err != nil {
 		return nil, nil, err
-	}
-	doc, err := parts.decode()
-	if err != nil {
-		return nil, nil, withRemedy(err)
 	}
 	p, err := doc.plan()
 	if err != nil {

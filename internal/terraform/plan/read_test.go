@@ -2,11 +2,8 @@ package plan_test
 
 import (
 	"errors"
-	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -59,6 +56,7 @@ func TestMistakenInputsAreNamedAndNotQuoted(t *testing.T) {
 		inUTF16(unicode.LittleEndian, unicode.IgnoreBOM):                                                     "UTF-16 without a byte-order mark",
 		withSecret + `{"format_version": "1.0", "values": "hunter2"}`:                                        "after plan 1, it is not a plan in JSON, but state",
 		withSecret + edited("false", "true"):                                                                 "after plan 1, the plan errored",
+		edited(`"1.2"`, `"0.1"`):                                                                             "made before Terraform 1.0",
 		edited(`"1.2"`, `"2.0"`):                                                                             "Use a newer tfassert",
 		edited(`false`, `"hunter2"`):                                                                         "its errored is not as Terraform writes it",
 		edited(`["update"]`, `"hunter2"`):                                                                    "its resource_changes is not as Terraform writes it",
@@ -101,43 +99,6 @@ func TestShowMayPrintLinesAroundItsJSON(t *testing.T) {
 	}
 }
 
-// Compact JSON is cut before its large sections and read in parallel, which the spaces in the second form prevent.
-func TestCuttingAPlanChangesNothing(t *testing.T) {
-	t.Parallel()
-	const change = `{"address":"t.a","mode":"managed","type":"t","change":{"actions":["delete"],"before":{"k":1}}}`
-	members := []string{
-		`"format_version":"1.2"`, `"planned_values":{}`, `"resource_changes":[` + change + `]`, `"resource_changes":[]`,
-		`"prior_state":{"values":{"root_module":{"resources":[{"address":"t.b","mode":"managed","type":"t"}]}}}`,
-		`"x":{"a":1,"resource_changes":[` + change + `]}`, `"y":[{"a":1,"prior_state":{}}]`, `"errored":true`, ``, `"z":1}{"format_version":"1.2","planned_values":{}`,
-	}
-	read := func(text string) (summary string) {
-		plans, err := plan.Parse([]byte(text))
-		for _, p := range plans {
-			summary += fmt.Sprintln(identities(p), p.Changes())
-		}
-		return fmt.Sprint(summary, err)
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	accepted := 0
-	for range 1000 {
-		chosen := slices.Clone(members[:2])
-		for _, i := range random.Perm(len(members) - 2)[:random.IntN(5)] {
-			chosen = slices.Insert(chosen, random.IntN(len(chosen)+1), members[i+2])
-		}
-		compact := "{" + strings.Join(chosen, ",") + "}"
-		got, want := read(compact), read(strings.ReplaceAll(compact, ",", ", "))
-		if got != want {
-			t.Fatalf("%s\n got %s\nwant %s", compact, got, want)
-		}
-		if strings.HasSuffix(got, "<nil>") {
-			accepted++
-		}
-	}
-	if accepted < 300 {
-		t.Errorf("only %d inputs were plans", accepted)
-	}
-}
-
 func TestEveryTruncationIsRefused(t *testing.T) {
 	t.Parallel()
 	for length := 1; length < len(withSecret); length++ {
@@ -152,10 +113,10 @@ func TestLimits(t *testing.T) {
 	nested := func(depth int) []byte {
 		return []byte(document(`"a": ` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1)))
 	}
-	if _, err := plan.Parse(nested(plan.MaxDepth)); err != nil {
+	if _, err := plan.Parse(nested(plan.Depth.Max)); err != nil {
 		t.Error(err)
 	}
-	if _, err := plan.Parse(nested(plan.MaxDepth + 1)); err == nil {
+	if _, err := plan.Parse(nested(plan.Depth.Max + 1)); err == nil {
 		t.Error("a plan past the limit of nesting was read")
 	}
 
@@ -164,7 +125,7 @@ func TestLimits(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = file.Close() }()
-	if err := file.Truncate(plan.MaxBytes + 1); err != nil {
+	if err := file.Truncate(int64(plan.Size.Max) + 1); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := plan.ReadAll(file); err == nil || !strings.Contains(err.Error(), "larger than 1 GiB") {

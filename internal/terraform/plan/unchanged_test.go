@@ -56,11 +56,12 @@ module "m" {
 		}
 	}
 
-	for _, key := range []string{"${a}", `a"b`} {
+	for _, key := range []string{"${a} %{b} $${c} $", "a\"b\\\n\t\x01é<\u2028😀\U000e0001"} {
 		m.Want(0, "apply", "-auto-approve", "-var=key="+key)
 		m.Want(0, "plan", "-out=plan", "-var=key="+key)
-		if _, ok := plan.ReadUnchanged(file); ok {
-			t.Errorf("the key %s, which an address escapes, was accepted", key)
+		want := identities(parse(t, m.Want(0, "show", "-json", "plan").Stdout))
+		if got, ok := plan.ReadUnchanged(file); !ok || !slices.Equal(identities(got), want) {
+			t.Errorf("the key %q is not spelt as in %q", key, want)
 		}
 	}
 	if _, ok := plan.ReadUnchanged(filepath.Join(m.Dir, "terraform.tfstate")); ok {

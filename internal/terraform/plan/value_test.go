@@ -120,11 +120,6 @@ func TestRedact(t *testing.T) {
 	if got := p.Redact(r.Value(plan.After)); !got.RawEquals(want) {
 		t.Errorf("got %#v", got)
 	}
-
-	withoutMasks := parse(t, `{"format_version": "0.1", "planned_values": {}}`)
-	if got := withoutMasks.Redact(cty.StringVal("any")); !got.RawEquals(hidden) {
-		t.Errorf("a plan that cannot say what is sensitive shows %#v", got)
-	}
 }
 
 func TestAnEndlessNumberIsUnknown(t *testing.T) {

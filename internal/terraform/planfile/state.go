@@ -2,7 +2,6 @@ package planfile
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
@@ -55,46 +54,56 @@ type stateV4 struct {
 	} `json:"resources"`
 }
 
-var providerSource = regexp.MustCompile(`provider\["([^"]+)"\]`)
-
-// Decode fails unless it understands every object.
-func (text StateJSON) Decode() (*State, error) {
+// Decode returns an error unless it understands all of the state. It returns what it could read in either case.
+func (text StateJSON) Decode() (state State, err error) {
 	var encoded stateV4
 	if !rawjson.Value(text).Decode(&encoded) || encoded.Version != 4 {
-		return nil, errDamagedState
+		err = errDamagedState
 	}
-	state := &State{Outputs: encoded.Outputs}
+	state.Outputs = encoded.Outputs
 	for _, block := range encoded.Resources {
-		source := providerSource.FindStringSubmatch(block.Provider)
-		if source == nil || block.Mode != addrs.Managed && block.Mode != addrs.Data {
-			return nil, errDamagedState
+		provider := providerSource(block.Provider)
+		if provider == "" || block.Mode != addrs.Managed && block.Mode != addrs.Data {
+			err = errDamagedState
 		}
 		resource := addrs.Resource{Mode: block.Mode, Type: block.Type, Name: block.Name}
 		for _, instance := range block.Instances {
-			key, err := instanceKey(instance.Key)
-			if err != nil {
-				return nil, errDamagedState
+			key := instanceKey(instance.Key)
+			if key == addrs.AnyKey {
+				err = errDamagedState
 			}
 			state.Objects = append(state.Objects, Object{
 				Address:    addrs.Within(block.Module, resource.String()+key.String()),
 				Module:     block.Module,
 				Resource:   resource,
 				Deposed:    instance.Deposed,
-				Provider:   source[1],
+				Provider:   provider,
 				Attributes: instance.Attributes,
 			})
 		}
 	}
-	return state, nil
+	return state, err
 }
 
-func instanceKey(encoded rawjson.Value) (addrs.Key, error) {
-	switch {
-	case encoded.IsNull():
-		return addrs.Key{}, nil
-	case encoded[0] == '"':
-		return addrs.NameKey(encoded.Text()), nil
+// providerSource returns the source address in one such as module.m.provider["host/team/name"].alias, or "".
+func providerSource(configuration string) string {
+	address := addrs.Parse(configuration)
+	if source, isQuoted := address.Key.Name(); isQuoted && address.Block == "provider" {
+		return source
 	}
-	index, err := strconv.Atoi(string(encoded))
-	return addrs.IndexKey(index), err
+	return ""
+}
+
+// instanceKey returns [addrs.AnyKey] for a key that is neither a string nor a whole number.
+func instanceKey(encoded rawjson.Value) addrs.Key {
+	if encoded.IsNull() {
+		return addrs.Key{}
+	}
+	if encoded[0] == '"' {
+		return addrs.NameKey(encoded.Text())
+	}
+	if index, err := strconv.Atoi(string(encoded)); err == nil {
+		return addrs.IndexKey(index)
+	}
+	return addrs.AnyKey
 }

@@ -1,7 +1,9 @@
 package relay
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -11,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
 // PlainShowVariable names the environment variable that, with any value, has "show" start the providers itself.
@@ -83,6 +86,72 @@ func (c *Cache) Close() {
 	}
 	c.mu.Unlock()
 	c.fetching.Wait()
+}
+
+// Show returns what "show" prints for the plan.
+func (c *Cache) Show(ctx context.Context, request Request) (Shown, error) {
+	var contents planContents
+	if file, err := planfile.Open(request.PlanFile); err == nil {
+		defer file.Close()
+		saved := &savedPlan{file: file}
+		var remove func()
+		if request, remove, err = request.withConstVariables(saved); err != nil {
+			return Shown{}, err
+		}
+		defer remove()
+		contents = saved
+	} else if request.CLI.OpenTofu {
+		contents = encryptedPlan{func() (string, error) { return request.CLI.Version(ctx, request.Place) }}
+	}
+
+	if contents != nil {
+		if shown, err := c.showWithStandIns(ctx, request, contents); err == nil {
+			return shown, nil
+		}
+	}
+	return request.run(ctx)
+}
+
+func (c *Cache) showWithStandIns(ctx context.Context, request Request, contents planContents) (Shown, error) {
+	providers := c.await(ctx, request)
+	if len(providers) == 0 {
+		return Shown{}, errors.New("no provider's schemas are at hand")
+	}
+	version, err := contents.terraformVersion()
+	if err != nil {
+		return Shown{}, err
+	}
+	types, err := contents.neededTypes(providers)
+	if err != nil {
+		return Shown{}, err
+	}
+
+	var servers standIns
+	defer servers.stop()
+	for _, provider := range providers {
+		// A version manager can put several versions behind one path, and each passes on other parts of a schema.
+		if provider.terraformVersion != version {
+			continue
+		}
+		// A provider whose schemas we do not understand in full is left for Terraform to start.
+		if answers, err := provider.answersFor(types); err == nil {
+			if err := servers.start(provider.address, answers); err != nil {
+				return Shown{}, err
+			}
+		}
+	}
+
+	request.Place = request.Place.With(servers.environment())
+	shown, err := request.run(ctx)
+	switch {
+	case err != nil:
+		return Shown{}, err
+	case servers.refusedCall.Load():
+		return Shown{}, errors.New("a provider was asked for more than its schemas")
+	case !bytes.Contains(shown.JSON, []byte(documentStart)) || request.WantText && shown.Text == "":
+		return Shown{}, errors.New("a wrapper has hidden a failure")
+	}
+	return shown, nil
 }
 
 // await returns those of the root's providers whose schemas are worth fetching, once they are there.

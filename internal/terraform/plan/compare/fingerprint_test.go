@@ -1,13 +1,37 @@
-package plan_test
+package compare_test
 
 import (
-	"encoding/json"
+	"errors"
+	"maps"
+	"os"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/compare"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
+
+func TestMain(m *testing.M) { tftest.Main(m) }
+
+func parse(t *testing.T, text string) *plan.Plan {
+	t.Helper()
+	p, err := plan.ParseOne([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func planOf(t *testing.T, m *tftest.Module, config string) *plan.Plan {
+	t.Helper()
+	m.Write("main.tf", config)
+	m.Want(0, "plan", "-out=tfplan")
+	return parse(t, m.Want(0, "show", "-json", "tfplan").Stdout)
+}
 
 const reviewed = `{"format_version":"1.2","timestamp":"then","planned_values":{},"checks":[],
 "variables":{"size":{"value":"small"},"token":{"value":"token-1"},"session":{"value":"session-1"}},
@@ -22,7 +46,7 @@ const reviewed = `{"format_version":"1.2","timestamp":"then","planned_values":{}
 "configuration":{"root_module":{"variables":{"token":{"sensitive":true}},"outputs":{"o":{"description":"code","expression":{"references":["t.a","t.b"]}}}}}}`
 
 // stored passes a fingerprint through JSON, as the manifest does.
-func stored(t *testing.T, f plan.Fingerprint) (loaded plan.Fingerprint) {
+func stored(t *testing.T, f compare.Fingerprint) (loaded compare.Fingerprint) {
 	t.Helper()
 	encoded, err := json.Marshal(f)
 	if err == nil {
@@ -36,7 +60,7 @@ func stored(t *testing.T, f plan.Fingerprint) (loaded plan.Fingerprint) {
 
 func TestPlansAreComparedByExclusion(t *testing.T) {
 	t.Parallel()
-	f := stored(t, parse(t, reviewed).Fingerprint(plan.CompareOptions{IgnoredVariables: []string{"session"}}))
+	f := stored(t, compare.Take(parse(t, reviewed), compare.Options{IgnoredVariables: []string{"session"}}))
 	for _, test := range []struct{ old, replacement, want string }{
 		{`"then"`, `"now"`, ""},
 		{`token-1`, `token-2`, ""},
@@ -71,11 +95,11 @@ func TestPlansAreComparedByExclusion(t *testing.T) {
 		}
 	}
 
-	refresh := stored(t, parse(t, reviewed).Fingerprint(plan.CompareOptions{RefreshOnly: true}))
+	refresh := stored(t, compare.Take(parse(t, reviewed), compare.Options{RefreshOnly: true}))
 	if got := refresh.Difference(parse(t, strings.Replace(reviewed, `"drift"`, `"more"`, 1))); !strings.Contains(got, "the drift of t.drifted") {
 		t.Errorf("a refresh with other drift: %q", got)
 	}
-	if (plan.Fingerprint{}).Difference(parse(t, reviewed)) == "" || (&plan.Plan{}).Fingerprint(plan.CompareOptions{}).Difference(&plan.Plan{}) == "" {
+	if (compare.Fingerprint{}).Difference(parse(t, reviewed)) == "" || compare.Take(&plan.Plan{}, compare.Options{}).Difference(&plan.Plan{}) == "" {
 		t.Error("plans that were not read are the same")
 	}
 }
@@ -85,7 +109,7 @@ func TestOnlyTheSlowDigestDependsOnASecret(t *testing.T) {
 	t.Parallel()
 	withCopy := strings.Replace(reviewed, `"out"`, `"a copy of hunter2"`, 1)
 	encode := func(text string) string {
-		encoded, _ := json.Marshal(parse(t, text).Fingerprint(plan.CompareOptions{}).Subjects)
+		encoded, _ := json.Marshal(compare.Take(parse(t, text), compare.Options{}).Subjects, json.Deterministic(true))
 		return string(encoded)
 	}
 	if a, b := encode(withCopy), encode(strings.NewReplacer("hunter2", "hunter3", "token-1", "token-2").Replace(withCopy)); a != b {
@@ -111,10 +135,10 @@ resource "terraform_data" "first" {}
 		m.Write("up.tfstate", `{"version": 4, "terraform_version": "1.0.0", "serial": 1, "lineage": "x", "outputs": {
 "used": {"type": "string", "value": "`+used+`"}, "unused": {"type": "string", "value": "`+unused+`"}}}`)
 		p := planOf(t, m, config)
-		p.Origin.Secrecy = func(string, string) plan.Secrecy { return plan.Public }
+		p.Origin.Secrecy = func(string, string) secrets.Secrecy { return secrets.Public }
 		return p
 	}
-	f := planWith(unknown, "a", "a").Fingerprint(plan.CompareOptions{})
+	f := compare.Take(planWith(unknown, "a", "a"), compare.Options{})
 	if got := f.Difference(planWith(unknown, "a", "b")); got != "" {
 		t.Errorf("after a change in an output that it does not use, %s", got)
 	}
@@ -123,10 +147,30 @@ resource "terraform_data" "first" {}
 		t.Errorf("through an unknown value: %q", got)
 	}
 	viaLocal := strings.Replace(unknown, "${data.", "${local.", 1) + "\nlocals { terraform_remote_state = { up = data.terraform_remote_state.up } }"
-	if got := planWith(viaLocal, "a", "a").Fingerprint(plan.CompareOptions{}).Difference(planWith(viaLocal, "b", "a")); got != want {
+	if got := compare.Take(planWith(viaLocal, "a", "a"), compare.Options{}).Difference(planWith(viaLocal, "b", "a")); got != want {
 		t.Errorf("through a local: %q", got)
 	}
-	if got := planWith(provisioner, "a", "a").Fingerprint(plan.CompareOptions{}).Difference(planWith(provisioner, "b", "a")); got != want {
+	if got := compare.Take(planWith(provisioner, "a", "a"), compare.Options{}).Difference(planWith(provisioner, "b", "a")); got != want {
 		t.Errorf("through a provisioner: %q", got)
+	}
+}
+
+// A released tfassert took these fingerprints. If they stop matching, every plan that it saved becomes outdated.
+func TestReleasedFingerprintsStillMatch(t *testing.T) {
+	t.Parallel()
+	text, planErr := os.ReadFile("testdata/plan.json")
+	encoded, err := os.ReadFile("testdata/released_fingerprints.json")
+	var released []compare.Fingerprint
+	if err := errors.Join(planErr, err, json.Unmarshal(encoded, &released)); err != nil || len(released) == 0 {
+		t.Fatalf("got %d fingerprints and %v", len(released), err)
+	}
+	p := parse(t, string(text))
+	for _, f := range released {
+		if difference := f.Difference(p); difference != "" {
+			t.Errorf("with %+v, %s", f.Options, difference)
+		}
+		if got := compare.Take(p, f.Options).Subjects; !maps.Equal(got, f.Subjects) {
+			t.Errorf("with %+v, the subjects are %q", f.Options, got)
+		}
 	}
 }

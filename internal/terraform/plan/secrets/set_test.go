@@ -1,4 +1,4 @@
-package plan_test
+package secrets_test
 
 import (
 	"encoding/base64"
@@ -16,21 +16,45 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
-// published writes each gap as a star.
-func published(secrets *plan.Secrets, text string) string {
-	secrets.Publish(&text)
-	return strings.ReplaceAll(text, plan.Hidden, "*")
+func TestMain(m *testing.M) { tftest.Main(m) }
+
+// document returns a plan with further members.
+func document(members string) string {
+	return `{"format_version": "1.2", "planned_values": {}, ` + members + `}`
 }
 
-func secretsOf(texts ...string) *plan.Secrets {
+func parse(t *testing.T, text string) *plan.Plan {
+	t.Helper()
+	p, err := plan.ParseOne([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func planOf(t *testing.T, m *tftest.Module, config string) *plan.Plan {
+	t.Helper()
+	m.Write("main.tf", config)
+	m.Want(0, "plan", "-out=tfplan")
+	return parse(t, m.Want(0, "show", "-json", "tfplan").Stdout)
+}
+
+// published writes each gap as a star.
+func published(set *secrets.Set, text string) string {
+	set.Publish(&text)
+	return strings.ReplaceAll(text, secrets.Hidden, "*")
+}
+
+func secretsOf(texts ...string) *secrets.Set {
 	var values []cty.Value
 	for _, text := range texts {
 		values = append(values, cty.StringVal(text))
 	}
-	return plan.NewSecrets(values...)
+	return secrets.Of(values...)
 }
 
 func TestPublishHidesSecretsAndLeavesTheRest(t *testing.T) {
@@ -73,14 +97,14 @@ func TestPublishFindsEverySpelling(t *testing.T) {
 			words = append(words, fmt.Sprintf("MARK%d", random.IntN(1e6)), []string{"", " ", "\n", "\r\n", `"`, `\`, "<&>", "é", "\t", "/+=", "\x01"}[random.IntN(11)])
 		}
 		secret := strings.Join(words, "")
-		secrets := plan.JoinSecrets(nil, secretsOf("MARK"+secret, "other"), secretsOf(secret))
+		set := secrets.Join(nil, secretsOf("MARK"+secret, "other"), secretsOf(secret))
 		for i, spell := range spellings {
-			if got := published(secrets, "before "+spell(secret)+" after"); strings.Contains(got, "MARK") || !strings.HasPrefix(got, "before ") {
+			if got := published(set, "before "+spell(secret)+" after"); strings.Contains(got, "MARK") || !strings.HasPrefix(got, "before ") {
 				t.Fatalf("%q in spelling %d: %q", secret, i, got)
 			}
 		}
 		encoded := base64.StdEncoding.EncodeToString([]byte("user:"[random.IntN(5):] + secret + "!"))
-		if got := published(secrets, encoded); len(secret) >= 8 && len(got) > 15 {
+		if got := published(set, encoded); len(secret) >= 8 && len(got) > 15 {
 			t.Fatalf("%q in Base64: %q", secret, got)
 		}
 	}
@@ -98,7 +122,7 @@ func TestPublishCoversAWholeResultButItsIdentifiers(t *testing.T) {
 	}
 	got := with("failed")
 	secretsOf("failed").Publish(got)
-	if diff := cmp.Diff(with(plan.Hidden), got); diff != "" {
+	if diff := cmp.Diff(with(secrets.Hidden), got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -132,7 +156,7 @@ func TestRedactFindsASecretInsideAValue(t *testing.T) {
 	p := parse(t, document(`"output_changes": {"o": {"actions": ["create"], "after": ["s3cr3t-token", 73195], "after_sensitive": true}}`))
 	for _, value := range []cty.Value{
 		cty.StringVal("https://s3cr3t-token@host"), cty.NumberIntVal(73195),
-		cty.MapVal(attributes{"s3cr3t-token": cty.True}), cty.ListVal([]cty.Value{cty.StringVal("s3cr3t-token")}),
+		cty.MapVal(map[string]cty.Value{"s3cr3t-token": cty.True}), cty.ListVal([]cty.Value{cty.StringVal("s3cr3t-token")}),
 	} {
 		if p.Redact(value).IsWhollyKnown() {
 			t.Errorf("%#v is shown", value)
@@ -204,8 +228,8 @@ data "terraform_remote_state" "up" {
 	// Where the resource is deleted only the saved plan tells, and where it is replaced the JSON does.
 	for config, path := range map[string]string{remote: filepath.Join(m.Dir, "tfplan"), remote + reader: ""} {
 		p := planOf(t, m, config)
-		p.Origin = plan.Origin{File: path, Secrecy: func(_, output string) plan.Secrecy {
-			return map[string]plan.Secrecy{"token": plan.Secret, "open": plan.Public}[output]
+		p.Origin = secrets.Origin{File: path, Secrecy: func(_, output string) secrets.Secrecy {
+			return map[string]secrets.Secrecy{"token": secrets.Secret, "open": secrets.Public}[output]
 		}}
 		if got := published(p.Secrets(), "old-token new-token visible"); got != "* * visible" {
 			t.Errorf("%s\ngot %q", config, got)
@@ -245,12 +269,12 @@ func TestWhatTakesTurnsWithASecretIsOne(t *testing.T) {
 
 func TestAnErroredPlanStillHasSecrets(t *testing.T) {
 	t.Parallel()
-	shown := strings.Replace(withSecret, `"errored": false`, `"errored": true`, 1)
-	if got := published(plan.SecretsIn([]byte(shown), plan.Origin{}), "got hunter2"); got != "got *" {
+	shown := document(`"errored": true, "output_changes": {"o": {"after": "hunter2", "after_sensitive": true}}`)
+	if got := published(plan.SecretsIn([]byte(shown), secrets.Origin{}), "got hunter2"); got != "got *" {
 		t.Errorf("got %q", got)
 	}
 	for _, other := range []string{"", "x", "[1]", "{", `"a"`} {
-		if got := published(plan.SecretsIn([]byte(other), plan.Origin{}), "text"); got != "text" {
+		if got := published(plan.SecretsIn([]byte(other), secrets.Origin{}), "text"); got != "text" {
 			t.Errorf("%q: got %q", other, got)
 		}
 	}

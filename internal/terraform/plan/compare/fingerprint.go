@@ -1,4 +1,9 @@
-package plan
+// Package compare tells whether a later plan does the same as one that was reviewed, of which only a [Fingerprint] is kept.
+//
+// Two plans are the same only if everything in them is, except what this package leaves out on purpose. So a field that
+// a later Terraform adds makes them differ. Terraform writes equal values as equal bytes, so values are compared
+// undecoded: decoding could lose a difference.
+package compare
 
 import (
 	"cmp"
@@ -11,41 +16,43 @@ import (
 	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
-// Fingerprint identifies all that a plan would do, so that a later plan can be compared with it.
-// It may be stored where the plan's secrets may not.
-type Fingerprint struct {
-	CompareOptions
-	Salt string `json:"salt"`
-	// Whole decides whether two plans are the same. It covers secrets, so it is slow to compute, as the hash of a password is.
-	Whole string `json:"whole"`
-	// Subjects only serves to say what differs. It has a digest for each, or none if the subject holds a secret.
-	Subjects map[string]string `json:"subjects"`
-}
-
-// CompareOptions say what a plan's JSON does not.
-type CompareOptions struct {
+// Options holds what the comparison needs and a plan's JSON does not say.
+type Options struct {
 	// RefreshOnly is set if recording the drift is what the plan is for.
-	RefreshOnly bool `json:"refresh_only,omitempty"`
+	RefreshOnly bool `json:"refresh_only,omitzero"`
 	// IgnoredVariables are the ephemeral ones.
 	IgnoredVariables []string `json:"ignored_variables,omitempty"`
 	// AppliedSecrets are the sensitive variables that the changes may be computed from.
 	AppliedSecrets []string `json:"applied_secrets,omitempty"`
 }
 
-// Fingerprint takes a plan that was read from JSON. Any other gives one from which every plan differs.
-func (p *Plan) Fingerprint(options CompareOptions) Fingerprint {
-	return p.fingerprint(options, rand.Text())
+// Fingerprint identifies all that a plan would do, so that a later plan can be compared with it.
+// It may be stored where the plan's secrets may not.
+type Fingerprint struct {
+	Options
+	Salt string `json:"salt"`
+	// Whole decides whether two plans are the same. It covers secrets, so it is salted and slow, like the hash of
+	// a password. Otherwise a stored fingerprint would let anyone try guesses at a secret.
+	Whole string `json:"whole"`
+	// Subjects only serves to say what differs. It has a digest for each, or none if the subject holds a secret.
+	Subjects map[string]string `json:"subjects"`
 }
 
-func (p *Plan) fingerprint(options CompareOptions, salt string) Fingerprint {
-	f := Fingerprint{CompareOptions: options, Salt: salt, Subjects: map[string]string{}}
-	if p.sections == nil {
+// Take returns the fingerprint of a plan. Unless the plan was read from JSON, every plan differs from it.
+func Take(p *plan.Plan, options Options) Fingerprint {
+	return takeWithSalt(p, options, rand.Text())
+}
+
+func takeWithSalt(p *plan.Plan, options Options, salt string) Fingerprint {
+	f := Fingerprint{Options: options, Salt: salt, Subjects: map[string]string{}}
+	if p.Sections() == nil {
 		return f
 	}
 	var all []byte
-	subjects := p.subjects(options)
+	subjects := subjectsOf(p, options)
 	for _, name := range slices.Sorted(maps.Keys(subjects)) {
 		digest, isSecret := subjects[name].digest(), subjects[name].isSecret
 		all = fmt.Appendf(all, "%q %s\n", name, digest)
@@ -64,8 +71,8 @@ func (p *Plan) fingerprint(options CompareOptions, salt string) Fingerprint {
 
 // Difference returns "" if a later plan does the same as the one that was reviewed.
 // Otherwise it returns a clause that says what differs, without any value.
-func (f Fingerprint) Difference(later *Plan) string {
-	other := later.fingerprint(f.CompareOptions, f.Salt)
+func (f Fingerprint) Difference(later *plan.Plan) string {
+	other := takeWithSalt(later, f.Options, f.Salt)
 	switch {
 	case f.Whole == "" || other.Whole == "":
 		return "it cannot be compared with the reviewed plan"

@@ -1,0 +1,99 @@
+package secrets
+
+import (
+	"bytes"
+	"net/netip"
+	"regexp"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
+)
+
+// terraform_remote_state drops the marks of the outputs that it reads, so Terraform prints them in the plan.
+// What it has read therefore counts as secret, unless the files of the state's owner show that it is not.
+
+const remoteStateType = "terraform_remote_state"
+
+// Secrecy is what is known of an output in another state. A greater one hides more.
+type Secrecy int
+
+// Degrees of secrecy.
+const (
+	// Public is an output that is not sensitive, and is computed from nothing that has lost its mark.
+	Public Secrecy = iota
+	// Unknown hides all but what has the form of a cloud's identifier or of a network address.
+	Unknown
+	// Secret hides all.
+	Secret
+)
+
+// Origin is what a plan's JSON does not say of the states that it has read. Its zero value knows nothing.
+type Origin struct {
+	// File is the saved plan. It has what was read for the last apply, which resources hold until they are updated.
+	File string
+	// Secrecy judges an output that an instance of terraform_remote_state has read.
+	Secrecy func(reader, output string) Secrecy
+}
+
+// collect adds what the instances of terraform_remote_state have read, for this plan and for the last apply.
+func (o Origin) collect(c *collection, resources []Resource) {
+	configs := map[string]rawjson.Value{}
+	for _, r := range resources {
+		if r.Type == remoteStateType {
+			o.collectOutputs(c, r.Address, r.Change.Before.Member("outputs"), Public)
+			o.collectOutputs(c, r.Address, r.Change.After.Member("outputs"), Public)
+			configs[r.Address] = r.Change.After.Member("config")
+		}
+	}
+
+	text, _ := planfile.Read(o.File, (*planfile.File).PreviousState)
+	if !bytes.Contains(text, []byte(remoteStateType)) {
+		return
+	}
+	// What could be read of a state still has secrets to hide.
+	previous, _ := text.Decode()
+	for _, object := range previous.Objects {
+		if object.Resource.Type != remoteStateType {
+			continue
+		}
+		// A state has the value of an attribute without a fixed type beside that type.
+		config, least := object.Attributes.Member("config").Member("value"), Public
+		if !config.Cty(nil, nil).RawEquals(configs[object.Address].Cty(nil, nil)) {
+			least = Unknown // It read another state then.
+		}
+		o.collectOutputs(c, object.Address, object.Attributes.Member("outputs").Member("value"), least)
+	}
+}
+
+func (o Origin) collectOutputs(c *collection, reader string, outputs rawjson.Value, least Secrecy) {
+	for name, value := range outputs.Members() {
+		secrecy := Unknown
+		if o.Secrecy != nil {
+			secrecy = max(least, o.Secrecy(reader, string(name)))
+		}
+		if secrecy == Public {
+			continue
+		}
+		for text := range textsIn(value, rawjson.Everything) {
+			if secrecy == Secret || !isIdentifier(text) {
+				c.values[text] = true
+			}
+		}
+	}
+}
+
+// cloudIdentifier matches the ids, ARNs and regions of the large clouds, which give no access to anything.
+var cloudIdentifier = regexp.MustCompile(`^(` +
+	`(vpc|subnet|sg|sgr|rtb|igw|eigw|nat|eni|eipalloc|acl|pl|pcx|vpce|vgw|cgw|tgw|tgw-attach|tgw-rtb` +
+	`|ami|i|lt|vol|snap|fs|fsap)-([0-9a-f]{8}|[0-9a-f]{17})` +
+	`|arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:(\d{12}|aws)?:[\w+=,.@/:*-]+` +
+	`|(us|eu|ap|ca|sa|me|af|il|mx|cn)(-gov)?-[a-z]+-\d[a-z]?` +
+	`|/subscriptions/[0-9a-f-]{36}(/[\w.()-]+)*` +
+	`|(https://www\.googleapis\.com/compute/v1/)?projects/[a-z0-9-]+(/[\w.-]+)+` +
+	`)$`)
+
+func isIdentifier(text string) bool {
+	_, notAddress := netip.ParseAddr(text)
+	_, notNetwork := netip.ParsePrefix(text)
+	return notAddress == nil || notNetwork == nil || cloudIdentifier.MatchString(text)
+}

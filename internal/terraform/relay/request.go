@@ -1,0 +1,72 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+// Request names a saved plan, and the initialised root that made it.
+type Request struct {
+	CLI   cli.CLI
+	Place cli.Place
+	// PlanFile is absolute.
+	PlanFile string
+	// Variables are those that OpenTofu needs to open an encrypted plan. Const variables come from the plan itself.
+	Variables cli.Flags
+	// WantText asks for the plan for people, beside the JSON.
+	WantText bool
+}
+
+// Shown is what Terraform printed.
+type Shown struct {
+	JSON []byte
+	Text string
+}
+
+// withConstVariables returns the request with the plan's own values of its const variables, in a file that remove deletes.
+// Terraform needs them to find the modules, and "show" looks for them everywhere but in the plan.
+func (r Request) withConstVariables(saved *savedPlan) (_ Request, remove func(), _ error) {
+	values := saved.constVariables()
+	if len(values) == 0 {
+		return r, func() {}, nil
+	}
+	content, err := ctyjson.SimpleJSONValue{Value: cty.ObjectVal(values)}.MarshalJSON()
+	if err != nil {
+		return r, nil, fmt.Errorf("the plan's const variables cannot be read: %w", err)
+	}
+	file, err := os.CreateTemp("", "tfassert-*.tfvars.json")
+	if err != nil {
+		return r, nil, fmt.Errorf("the plan's const variables cannot be handed to Terraform: %w", err)
+	}
+	remove = func() { _ = os.Remove(file.Name()) }
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Close()); err != nil {
+		remove()
+		return r, nil, fmt.Errorf("the plan's const variables cannot be handed to Terraform: %w", err)
+	}
+	r.Variables = append(slices.Clip(r.Variables), "-var-file="+file.Name())
+	return r, remove, nil
+}
+
+// run starts the two forms of "show" side by side.
+func (r Request) run(ctx context.Context) (Shown, error) {
+	var text []byte
+	var textErr error
+	var beside sync.WaitGroup
+	if r.WantText {
+		beside.Go(func() { text, textErr = r.CLI.ShowText(ctx, r.Place, r.PlanFile, r.Variables...) })
+	}
+	document, err := r.CLI.ShowJSON(ctx, r.Place, r.PlanFile, r.Variables...)
+	beside.Wait()
+	return Shown{JSON: document, Text: string(text)}, cmp.Or(err, textErr)
+}
