@@ -1,11 +1,18 @@
 package project
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
@@ -19,7 +26,7 @@ type File struct {
 	Above *File
 
 	*rules.Declarations
-	Roots      []*Root
+	Roots      []*RootDeclaration
 	Preflights []Preflight
 	// Discovery is nil unless there is a discover block.
 	Discovery *Discovery
@@ -32,7 +39,7 @@ type File struct {
 	parsed map[string]*hcl.File
 	// identities maps the canonical path of each file that was read to its entry in Paths.
 	identities   map[string]string
-	fingerprints map[hcl.Range]string
+	fingerprints once.Map[hcl.Range, string]
 }
 
 // Discovery is a discover block.
@@ -75,4 +82,55 @@ func (f *File) ruleNamed(name string) *rules.Rule {
 		}
 	}
 	return nil
+}
+
+// Excludes reports whether the file's discover block excludes a folder.
+func (f *File) Excludes(dir string) bool {
+	if f.Discovery == nil || !Contains(f.Dir, dir) {
+		return false
+	}
+	return slices.ContainsFunc(f.Discovery.Exclude, func(pattern hclfile.Pattern) bool {
+		return hclfile.Pattern(path.Clean(filepath.ToSlash(string(pattern)))).Match(Relative(f.Dir, dir))
+	})
+}
+
+// Fingerprint identifies what the block with that header means: its words, and the local values and the files that it
+// reads. It is the same in another checkout, unless the block reads a file that cannot be told.
+func (f *File) Fingerprint(header hcl.Range) string {
+	return f.fingerprints.Get(header, func() string { return f.fingerprint(header) })
+}
+
+func (f *File) fingerprint(header hcl.Range) string {
+	parsed := f.parsed[header.Filename]
+	if parsed == nil {
+		return "" // A flag has made the rule.
+	}
+	blocks := parsed.Body.(*hclsyntax.Body).Blocks
+	i, _ := slices.BinarySearchFunc(blocks, header.Start.Byte, func(block *hclsyntax.Block, start int) int {
+		return block.TypeRange.Start.Byte - start
+	})
+	block, hash := blocks[i], sha256.New()
+
+	tokens, _ := hclsyntax.LexConfig(block.Range().SliceBytes(parsed.Bytes), "", hcl.InitialPos)
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline {
+			fmt.Fprintf(hash, "%q", token.Bytes)
+		}
+	}
+	var read []string
+	add := func(value cty.Value, diags hcl.Diagnostics) {
+		read = append(read, value.GoString())
+		if diags.HasErrors() {
+			read = append(read, f.Outermost().Dir)
+		}
+	}
+	for _, name := range localsUsedIn(block) {
+		add(hcl.Traversal{hcl.TraverseRoot{Name: "local"}, hcl.TraverseAttr{Name: name}}.TraverseAbs(f.ContextOf(header)))
+	}
+	for _, call := range fileCalls(block) {
+		add(call.Value(f.ContextOf(header)))
+	}
+	slices.Sort(read)
+	fmt.Fprintf(hash, "%q", read)
+	return string(hash.Sum(nil))
 }

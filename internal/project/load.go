@@ -4,13 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
@@ -27,32 +32,6 @@ type loader struct {
 	readAbove []*hcl.File
 	// incomplete is set if a file, or a part of one, could not be read.
 	incomplete bool
-}
-
-// load fills a file that has only its place.
-func (p *Project) load(file *File, paths []string, flagRules []*rules.Rule) (*File, error) {
-	file.parsed = map[string]*hcl.File{}
-	file.identities = map[string]string{}
-	file.fingerprints = map[hcl.Range]string{}
-	l := &loader{project: p, file: file}
-	for _, path := range paths {
-		if err := l.read(path); err != nil {
-			return nil, err
-		}
-	}
-	// What is lost after a syntax error would be missed with further errors.
-	if !l.incomplete {
-		l.decode(flagRules)
-		// The check of waivers may read lower files, which need this one.
-		p.nearest[file.Dir] = lookup{file: file}
-		if err := l.checkRuleNames(); err != nil {
-			return nil, err
-		}
-	}
-	if err := file.Error(l.diags...); err != nil {
-		return nil, err
-	}
-	return file, nil
 }
 
 // read parses a file and what it includes, unless this file or one above has read it already.
@@ -114,7 +93,7 @@ func (l *loader) decodeHeader(args *hclfile.Arguments, dir string) (included []s
 		l.file.Baseline = hclfile.PathFrom(dir, path)
 	}
 	for _, path := range hclfile.Strings[string](args, "include", func(string) error { return nil }) {
-		files, err := l.project.rulesFilesAt(dir, path)
+		files, err := rulesFilesAt(dir, path)
 		if err != nil {
 			args.Reject("include", "cannot be read: %v", err)
 			l.incomplete = true
@@ -132,7 +111,7 @@ func (l *loader) decode(flagRules []*rules.Rule) {
 	declarations, diags := rules.Decode(l.blocks, outer, flagRules, l.project.Dir)
 	l.file.Declarations = declarations
 	l.diags = append(l.diags, diags...)
-	l.refuseIdleLocals()
+	l.checkLocalsHaveEffect()
 	l.decodeRoots()
 	l.decodePreflights()
 	l.decodeDiscovery()
@@ -145,15 +124,61 @@ func (l *loader) arguments(block *hcl.Block, schema *hcl.BodySchema) (args *hclf
 	return args, l.project.DirOf(block.DefRange)
 }
 
-// DirOf returns the folder of the file that holds a place.
-func (p *Project) DirOf(source hcl.Range) string {
-	return filepath.Dir(hclfile.PathFrom(p.Dir, source.Filename))
+func (l *loader) decodeRoots() {
+	schema := hclfile.Schema("for_each", "dir", "var_files", "backend_config", "workspace", "environment", "depends_on", "watch")
+	var declared []pendingRoot
+	var diags hcl.Diagnostics
+	for _, block := range l.blocks.OfType("root") {
+		args, baseDir := l.arguments(block, schema)
+		for _, instance := range rootInstances(block.Labels[0], args) {
+			args.Context = instance.ctx
+			root := &RootDeclaration{
+				Name:     instance.name,
+				Label:    block.Labels[0],
+				Settings: decodeSettings(args, baseDir),
+				Watch:    decodePaths(args, "watch", baseDir),
+				File:     l.file,
+				Source:   block.DefRange,
+			}
+			pending := pendingRoot{root: root, dependsOn: args.Attributes["depends_on"]}
+			args.Read("depends_on", `a list of the names of roots, such as ["network"]`, &pending.upstreamNames)
+			if root.Dir == "" && !args.Diags.HasErrors() {
+				args.Diags = append(args.Diags, hclfile.BlockProblem(block, "Missing dir",
+					"A root needs dir, the folder that holds its .tf files."))
+			}
+			if args.Diags.HasErrors() {
+				break // The other instances would repeat the problem.
+			}
+			declared = append(declared, pending)
+			l.file.Roots = append(l.file.Roots, root)
+		}
+		diags = append(diags, args.Diags...)
+	}
+	if !diags.HasErrors() {
+		diags = resolveDependsOn(declared, l.file.Above)
+	}
+	l.diags = append(l.diags, diags...)
+}
+
+func (l *loader) decodePreflights() {
+	schema := hclfile.Schema(append(check.CommandArguments(), "when", "severity")...)
+	for _, block := range l.blocks.OfType("preflight") {
+		args, baseDir := l.arguments(block, schema)
+		preflight := decodePreflight(block, args, baseDir)
+		if slices.ContainsFunc(l.file.Preflights, func(other Preflight) bool { return other.Name == preflight.Name }) {
+			l.diags = append(l.diags, hclfile.BlockProblem(block, "Duplicate preflight",
+				"A preflight named %q is already declared. Rename one of them.", preflight.Name))
+		}
+		l.file.Preflights = append(l.file.Preflights, preflight)
+		l.diags = append(l.diags, args.Diags...)
+	}
 }
 
 func (l *loader) decodeDiscovery() {
 	for _, block := range l.blocks.OfType("discover") {
 		if l.file.Discovery != nil {
-			l.diags = append(l.diags, hclfile.BlockProblem(block, "Duplicate discover block", "Keep all exclusions in one discover block."))
+			l.diags = append(l.diags, hclfile.BlockProblem(block, "Duplicate discover block",
+				"Keep all exclusions in one discover block."))
 		}
 		args, _ := l.arguments(block, hclfile.Schema("exclude"))
 		l.file.Discovery = &Discovery{}
@@ -162,9 +187,96 @@ func (l *loader) decodeDiscovery() {
 	}
 }
 
-// rulesFilesAt returns the file at path, or the rules files that stand directly in that folder. A file that is a link
-// keeps its own place, from which its paths start.
-func (p *Project) rulesFilesAt(from, path string) ([]string, error) {
+// checkRuleNames keeps a file from taking the name of a higher file's rule, and from waiving that rule.
+func (l *loader) checkRuleNames() error {
+	waivable := map[string]bool{}
+	for _, name := range rules.BuiltInRules() {
+		waivable[name] = true
+	}
+	for _, rule := range l.file.Rules {
+		waivable[rule.Name] = true
+		if higher := l.file.Above.ruleNamed(rule.Name); higher != nil {
+			l.diags = append(l.diags, hclfile.Problem(rule.Source, "Duplicate rule",
+				"A rule named %q is already declared %s. Rename this one.", rule.Name, WhereDeclared(higher)))
+		}
+	}
+
+	searched := false
+	for _, waiver := range l.file.Waivers {
+		if waivable[waiver.Rule] {
+			continue
+		}
+		if higher := l.file.Above.ruleNamed(waiver.Rule); higher != nil {
+			l.diags = append(l.diags, hclfile.Problem(waiver.Source, "Waiver of a higher rule",
+				"The rule %q is declared %s, above this file. Move the waiver there, or to a file above that.",
+				waiver.Rule, WhereDeclared(higher)))
+			continue
+		}
+		if !searched && !l.diags.HasErrors() {
+			searched = true
+			if err := l.addLowerRules(waivable); err != nil {
+				return err
+			}
+		}
+		if !waivable[waiver.Rule] {
+			hint := ""
+			if len(l.diags) < hclfile.MaxShownProblems {
+				hint = suggest.Sentence(waiver.Rule, maps.Keys(waivable))
+			}
+			l.diags = append(l.diags, hclfile.Problem(waiver.Source, "Waiver of an unknown rule",
+				"No rule is named %q.%s", waiver.Rule, hint))
+		}
+	}
+	return nil
+}
+
+func (l *loader) addLowerRules(names map[string]bool) error {
+	for _, dir := range l.project.FoldersWithFiles(l.file.Dir) {
+		file, err := l.project.nearestFile(dir)
+		if err != nil {
+			return err
+		}
+		for _, rule := range file.Rules {
+			names[rule.Name] = true
+		}
+	}
+	return nil
+}
+
+// checkLocalsHaveEffect rejects a local value that is meant for an included file, if a higher file includes that too.
+// The included rules then use the higher file's value.
+func (l *loader) checkLocalsHaveEffect() {
+	own := hcl.Attributes{}
+	for _, block := range l.blocks.OfType("locals") {
+		attributes, _ := block.Body.JustAttributes()
+		maps.Copy(own, attributes)
+	}
+	for _, included := range l.readAbove {
+		for _, block := range included.Body.(*hclsyntax.Body).Blocks {
+			for _, name := range localsUsedIn(block) {
+				if local := own[name]; local != nil {
+					delete(own, name)
+					l.diags = append(l.diags, hclfile.Problem(local.NameRange, "Local value without effect",
+						"A higher file includes %s too, so its rules use that file's local.%s. "+
+							"Write a rule of your own for this folder, or include the file only here.",
+						block.TypeRange.Filename, name))
+				}
+			}
+		}
+	}
+}
+
+// WhereDeclared says where a rule is declared, in words that follow "declared".
+func WhereDeclared(rule *rules.Rule) string {
+	if rule.Source.Filename == "" {
+		return "by a flag"
+	}
+	return "at " + hclfile.Place(rule.Source)
+}
+
+// rulesFilesAt returns the file at path, or the rules files that stand directly in that folder. A file that is a
+// symlink keeps its own folder, from which its paths start.
+func rulesFilesAt(from, path string) ([]string, error) {
 	full := resolve(from, path)
 	info, err := os.Stat(full)
 	switch {
@@ -187,7 +299,9 @@ func (p *Project) rulesFilesAt(from, path string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	var files []string
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".hcl") && name[0] != '.' && !IsTestFile(name) {
+		name := entry.Name()
+		isRulesName := strings.EqualFold(filepath.Ext(name), ".hcl") && name[0] != '.' && !IsTestFile(name)
+		if isRulesName && !entry.IsDir() {
 			files = append(files, filepath.Join(dir, name))
 		}
 	}
@@ -200,4 +314,20 @@ func (p *Project) rulesFilesAt(from, path string) ([]string, error) {
 // IsTestFile reports whether the name ends in [TestSuffix], in any letter case.
 func IsTestFile(name string) bool {
 	return strings.HasSuffix(strings.ToLower(name), TestSuffix)
+}
+
+// mayDeclareRoots reports whether a file has a root block or includes others, without decoding it.
+func mayDeclareRoots(path string) bool {
+	source, err := hclfile.Read(path, path)
+	if err != nil {
+		return false
+	}
+	parsed, _ := hclfile.Parse(source, path)
+	if parsed == nil {
+		return false
+	}
+	schema := hclfile.Schema("include")
+	schema.Blocks = []hcl.BlockHeaderSchema{{Type: "root", LabelNames: []string{"name"}}}
+	content, _, _ := parsed.Body.PartialContent(schema)
+	return len(content.Blocks) > 0 || len(content.Attributes) > 0
 }

@@ -17,13 +17,7 @@ func canonicalWorkingDir(dir string) (string, error) {
 	return canonical(absolute)
 }
 
-// Canonical returns the one spelling of a path that exists: absolute, without symbolic links, and in the letter case
-// that the disk has. A relative path starts at the current directory.
-func (p *Project) Canonical(path string) (string, error) {
-	return canonical(resolve(p.Dir, path))
-}
-
-// resolve does not clean the path, since ".." after a link leads to the parent of the link's target.
+// resolve joins a path to dir without cleaning it, since ".." after a symlink leads to the parent of its target.
 func resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -65,7 +59,8 @@ func spellAsOnDisk(path string) string {
 	parent = spellAsOnDisk(parent)
 	entries, _ := os.ReadDir(parent)
 	if !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == name }) {
-		if i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), name) }); i >= 0 {
+		i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), name) })
+		if i >= 0 {
 			name = entries[i].Name()
 		}
 	}
@@ -86,15 +81,8 @@ func Relative(dir, path string) string {
 	return filepath.ToSlash(path)
 }
 
-// Show returns a path as messages give it: from the current directory, so that it holds in another checkout too,
-// unless the two have no folder in common.
-func (p *Project) Show(path string) string {
-	common := p.Dir
-	for !Contains(common, path) && filepath.Dir(common) != common {
-		common = filepath.Dir(common)
-	}
-	if filepath.Dir(common) == common && common != p.Dir {
-		return filepath.ToSlash(path)
-	}
-	return Relative(p.Dir, path)
+// IsDir follows symlinks.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -1,31 +1,33 @@
 // Package project finds and reads the tfassert.hcl files that govern a folder.
 //
-// Every folder that it takes or returns is canonical, as [Project.Canonical] makes it.
+// A tfassert.hcl governs its own folder and all below it, as far as the git work tree goes. [Open] returns a [Project],
+// which reads each such [File] once, with the files that it includes. This package decodes the root, preflight and
+// discover blocks, and has the rules and waivers decoded for it. Package roots turns all that into the roots of a run.
+//
+// Every folder that this package takes or returns is canonical, as [Project.Canonical] makes it.
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
 // FileName is the name of the rules file that governs its folder, and those below it.
 const FileName = "tfassert.hcl"
-
-// Sources is what the command line adds to the project's own files.
-type Sources struct {
-	// Paths are the files and folders of --rules.
-	Paths         []string `json:"paths"`
-	Require       []string `json:"require"`
-	ForbidDestroy []string `json:"forbid_destroy"`
-	// Isolated leaves out the project's own files.
-	Isolated bool `json:"isolated,omitempty"`
-}
 
 // Project reads each file once, when it is first asked about a folder that the file governs. It is not safe for
 // concurrent use.
@@ -41,8 +43,8 @@ type Project struct {
 	named          []string
 	flagRules      []*rules.Rule
 	nearest        map[string]lookup
-	workTrees      map[string]string
-	scans          map[string]scanResult
+	workTrees      once.Map[string, string]
+	scans          once.Map[string, []Folder]
 	filesWithRoots map[string][]*File
 	declaringFiles map[string][]*File
 }
@@ -56,8 +58,10 @@ type lookup struct {
 // Open reads the files that govern dir, which stands for the current directory. A mistake in one is an [*hclfile.Error].
 func Open(dir string, sources Sources) (*Project, error) {
 	p := &Project{
-		isolated: sources.Isolated, nearest: map[string]lookup{}, workTrees: map[string]string{},
-		scans: map[string]scanResult{}, filesWithRoots: map[string][]*File{}, declaringFiles: map[string][]*File{},
+		isolated:       sources.Isolated,
+		nearest:        map[string]lookup{},
+		filesWithRoots: map[string][]*File{},
+		declaringFiles: map[string][]*File{},
 	}
 	var err error
 	if p.Dir, err = canonicalWorkingDir(dir); err != nil {
@@ -67,7 +71,7 @@ func Open(dir string, sources Sources) (*Project, error) {
 		return nil, err
 	}
 	for _, path := range sources.Paths {
-		files, err := p.rulesFilesAt(p.Dir, path)
+		files, err := rulesFilesAt(p.Dir, path)
 		if err != nil {
 			return nil, err
 		}
@@ -123,14 +127,15 @@ func (p *Project) nearestFile(dir string) (*File, error) {
 func (p *Project) readFolder(dir string, above *File) (*File, error) {
 	var paths []string
 	path := filepath.Join(dir, FileName)
-	// Lstat, so that a broken link is an error and not the absence of rules.
+	// Lstat, so that a broken symlink is an error and not the absence of rules.
 	if _, err := os.Lstat(path); !p.isolated && !errors.Is(err, fs.ErrNotExist) {
-		if err := p.refuseStranger(path); err != nil {
+		if err := p.checkTrusted(path); err != nil {
 			return nil, err
 		}
 		paths = []string{path}
 	}
-	if above == nil && (dir == p.Dir || paths != nil && Contains(dir, p.Dir)) {
+	isOutermost := above == nil && (dir == p.Dir || paths != nil && Contains(dir, p.Dir))
+	if isOutermost {
 		return p.load(&File{Dir: dir, onlyFlags: paths == nil}, append(paths, p.named...), p.flagRules)
 	}
 	if paths == nil {
@@ -139,8 +144,8 @@ func (p *Project) readFolder(dir string, above *File) (*File, error) {
 	return p.load(&File{Dir: dir, Above: above}, paths, nil)
 }
 
-// refuseStranger refuses a file that nothing ties to the user's project, since its preflights would run.
-func (p *Project) refuseStranger(path string) error {
+// checkTrusted rejects a file that nothing ties to the user's project, since its preflights would run.
+func (p *Project) checkTrusted(path string) error {
 	dir := filepath.Dir(path)
 	if p.WorkTree(dir) != "" || Contains(p.Dir, dir) || slices.Contains(p.named, path) {
 		return nil
@@ -154,5 +159,178 @@ func (p *Project) refuseStranger(path string) error {
 // Untrusted returns the error for a file outside git that would govern this run, but may be someone else's.
 func (p *Project) Untrusted(path string) error {
 	return fmt.Errorf("%s would govern this run, but it is in no git work tree, so it may be someone else's\n"+
-		"Run tfassert in that file's folder, or accept it with --rules %[1]s, or go without it with --isolated", p.Show(path))
+		"Run tfassert in that file's folder, or accept it with --rules %[1]s, or go without it with --isolated",
+		p.Show(path))
+}
+
+// load reads the files at paths into a [File], of which only Dir and Above are set.
+func (p *Project) load(file *File, paths []string, flagRules []*rules.Rule) (*File, error) {
+	file.parsed = map[string]*hcl.File{}
+	file.identities = map[string]string{}
+	l := &loader{project: p, file: file}
+	for _, path := range paths {
+		if err := l.read(path); err != nil {
+			return nil, err
+		}
+	}
+	// What is lost after a syntax error would be missed with further errors.
+	if !l.incomplete {
+		l.decode(flagRules)
+		// The check of waivers may read lower files, which need this one.
+		p.nearest[file.Dir] = lookup{file: file}
+		if err := l.checkRuleNames(); err != nil {
+			return nil, err
+		}
+	}
+	if err := file.Error(l.diags...); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// DirOf returns the folder of the file that holds a range.
+func (p *Project) DirOf(source hcl.Range) string {
+	return filepath.Dir(hclfile.PathFrom(p.Dir, source.Filename))
+}
+
+// Canonical returns the one spelling of a path that exists: absolute, without symbolic links, and in the letter case
+// that the disk has. A relative path starts at the current directory.
+func (p *Project) Canonical(path string) (string, error) {
+	return canonical(resolve(p.Dir, path))
+}
+
+// Show returns a path as messages give it: from the current directory, so that it holds in another checkout too,
+// unless the two have no folder in common.
+func (p *Project) Show(path string) string {
+	common := p.Dir
+	for !Contains(common, path) && filepath.Dir(common) != common {
+		common = filepath.Dir(common)
+	}
+	if filepath.Dir(common) == common && common != p.Dir {
+		return filepath.ToSlash(path)
+	}
+	return Relative(p.Dir, path)
+}
+
+// WorkTree returns the top of the git work tree that holds dir, or "" outside git. A submodule is part of its
+// superproject's. It needs no git program, which a job that only reviews may lack.
+func (p *Project) WorkTree(dir string) string {
+	return p.workTrees.Get(dir, func() (top string) {
+		if parent := filepath.Dir(dir); parent != dir {
+			top = p.WorkTree(parent)
+		}
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil && (top == "" || !isSubmodule(dir)) {
+			return dir
+		}
+		return top
+	})
+}
+
+// parentInProject returns the next folder in which to look for a file.
+func (p *Project) parentInProject(dir string) (string, bool) {
+	parent := filepath.Dir(dir)
+	return parent, parent != dir && p.WorkTree(dir) != dir
+}
+
+// Scan lists dir and the folders below it, but for those that git ignores and those that tools fill. It follows
+// no symlink. If git cannot say what it ignores, that is the error, and the folders include those.
+func (p *Project) Scan(dir string) ([]Folder, error) {
+	return p.scans.Try(dir, func() ([]Folder, error) { return scan(dir, p.WorkTree) })
+}
+
+// FoldersWithFiles returns the folders at or below dir that hold a tfassert.hcl.
+func (p *Project) FoldersWithFiles(dir string) (dirs []string) {
+	if p.isolated {
+		return nil
+	}
+	// Without git's answer there are only more files to look at.
+	folders, _ := p.Scan(dir)
+	for _, folder := range folders {
+		if folder.Holds(FileName) {
+			dirs = append(dirs, folder.Dir)
+		}
+	}
+	return dirs
+}
+
+// FilesDeclaring returns those of [Project.FilesWithRoots] that declare a root in dir. A root block can name a folder
+// that its file does not govern, and that root must be the same from everywhere.
+func (p *Project) FilesDeclaring(dir string) ([]*File, error) {
+	_, err := p.FilesWithRoots(dir)
+	return p.declaringFiles[dir], err
+}
+
+// FilesWithRoots returns every file with root blocks in the work tree of dir or, outside git, below the current directory.
+func (p *Project) FilesWithRoots(dir string) ([]*File, error) {
+	top := cmp.Or(p.WorkTree(dir), p.Dir)
+	if files, done := p.filesWithRoots[top]; done || !Contains(top, dir) || filepath.Dir(top) == top {
+		return files, nil
+	}
+	var files []*File
+	for _, dir := range p.FoldersWithFiles(top) {
+		// A mistake in a file without roots concerns only the roots that it governs.
+		if !mayDeclareRoots(filepath.Join(dir, FileName)) {
+			continue
+		}
+		file, err := p.nearestFile(dir)
+		if err != nil {
+			return nil, err
+		}
+		if len(file.Roots) > 0 {
+			files = append(files, file)
+		}
+		for _, root := range file.Roots {
+			if dir, err := canonical(root.Dir); err == nil && !slices.Contains(p.declaringFiles[dir], file) {
+				p.declaringFiles[dir] = append(p.declaringFiles[dir], file)
+			}
+		}
+	}
+	p.filesWithRoots[top] = files
+	return files, nil
+}
+
+// InputsOf returns the absolute paths on which the declarations of a file depend.
+func (p *Project) InputsOf(f *File) Inputs {
+	inputs := Inputs{Files: slices.Collect(maps.Keys(f.identities))}
+	for name, parsed := range f.parsed {
+		inputs.Files = append(inputs.Files, hclfile.PathFrom(p.Dir, name))
+		for _, call := range fileCalls(parsed.Body.(*hclsyntax.Body)) {
+			inputs.addCall(call, f.ContextOf(call.Range()), p.DirOf(call.Range()))
+		}
+	}
+	return inputs
+}
+
+var misspeltFileName = regexp.MustCompile(`(?i)^\.?tf[-_]?asserts?(\.hcl(\.txt|\.hcl|\.json)?|\.tf|\.hlc|\.txt)\s*$`)
+
+// MisnamedFiles returns the files in and above the folders that seem to be meant as a tfassert.hcl, but are not read.
+// All of their rules would be skipped without a word.
+func (p *Project) MisnamedFiles(dirs []string) []string {
+	if p.isolated {
+		return nil
+	}
+	var found []string
+	seen := map[string]bool{}
+	for _, dir := range append(slices.Clip(dirs), p.Dir) {
+		for more := dir != ""; more && !seen[dir]; {
+			seen[dir] = true
+			entries, _ := os.ReadDir(dir)
+			for _, entry := range entries {
+				path := filepath.Join(dir, entry.Name())
+				if misspeltFileName.MatchString(entry.Name()) && !entry.IsDir() && !p.hasRead(path) {
+					found = append(found, p.Show(path))
+				}
+			}
+			dir, more = p.parentInProject(dir)
+			more = more && (p.WorkTree(dir) != "" || Contains(p.Dir, dir))
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+func (p *Project) hasRead(path string) bool {
+	identity, _ := canonical(path)
+	files, _ := p.Governing(filepath.Dir(path))
+	return slices.ContainsFunc(files, func(file *File) bool { return file.identities[identity] != "" })
 }

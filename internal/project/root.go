@@ -11,13 +11,13 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 )
 
-// Root is what a root block declares of one root module with one state. Its paths are absolute.
-type Root struct {
+// RootDeclaration is what a root block declares of one root module with one state. Its paths are absolute.
+type RootDeclaration struct {
 	// Name is the label of the block, followed by "/" and the key under for_each.
 	Name, Label string
 	Settings
 	// DependsOn holds roots of this file or of a higher one. They form no cycle.
-	DependsOn []*Root
+	DependsOn []*RootDeclaration
 	// Watch holds patterns of further paths that touch the root.
 	Watch []string
 
@@ -36,40 +36,11 @@ type Settings struct {
 	Environment   map[string]string
 }
 
-// unlinkedRoot is a root whose depends_on is still names.
-type unlinkedRoot struct {
-	*Root
+// pendingRoot is a root whose depends_on is still names.
+type pendingRoot struct {
+	root          *RootDeclaration
 	upstreamNames []string
 	dependsOn     *hcl.Attribute
-}
-
-func (l *loader) decodeRoots() {
-	schema := hclfile.Schema("for_each", "dir", "var_files", "backend_config", "workspace", "environment", "depends_on", "watch")
-	var declared []unlinkedRoot
-	var diags hcl.Diagnostics
-	for _, block := range l.blocks.OfType("root") {
-		args, baseDir := l.arguments(block, schema)
-		for _, instance := range rootInstances(block.Labels[0], args) {
-			args.Context = instance.ctx
-			root := &Root{Name: instance.name, Label: block.Labels[0], Settings: decodeSettings(args, baseDir), File: l.file, Source: block.DefRange}
-			root.Watch = decodePaths(args, "watch", baseDir)
-			unlinked := unlinkedRoot{Root: root, dependsOn: args.Attributes["depends_on"]}
-			args.Read("depends_on", `a list of the names of roots, such as ["network"]`, &unlinked.upstreamNames)
-			if root.Dir == "" && !args.Diags.HasErrors() {
-				args.Diags = append(args.Diags, hclfile.BlockProblem(block, "Missing dir", "A root needs dir, the folder that holds its .tf files."))
-			}
-			if args.Diags.HasErrors() {
-				break // The other instances would repeat the problem.
-			}
-			declared = append(declared, unlinked)
-			l.file.Roots = append(l.file.Roots, root)
-		}
-		diags = append(diags, args.Diags...)
-	}
-	if !diags.HasErrors() {
-		diags = linkRoots(declared, l.file.Above)
-	}
-	l.diags = append(l.diags, diags...)
 }
 
 type rootInstance struct {
@@ -105,7 +76,8 @@ func rootInstances(label string, args *hclfile.Arguments) []rootInstance {
 	var instances []rootInstance
 	for _, key := range slices.Sorted(maps.Keys(elements)) {
 		ctx := args.Context.NewChild()
-		ctx.Variables = map[string]cty.Value{"each": cty.ObjectVal(map[string]cty.Value{"key": cty.StringVal(key), "value": elements[key]})}
+		each := cty.ObjectVal(map[string]cty.Value{"key": cty.StringVal(key), "value": elements[key]})
+		ctx.Variables = map[string]cty.Value{"each": each}
 		instances = append(instances, rootInstance{label + "/" + key, ctx})
 	}
 	return instances

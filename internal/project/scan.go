@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // Folder is a folder with its entries, or with the error that kept it from being listed.
@@ -24,39 +26,45 @@ func (f Folder) Holds(name string) bool {
 	return slices.ContainsFunc(f.Entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 }
 
-// Scan lists dir and the folders below it, but for those that git ignores and those that tools fill. It follows no link.
-// If git cannot say what it ignores, that is the error, and the folders include those.
-func (p *Project) Scan(dir string) ([]Folder, error) {
-	if scan, done := p.scans[dir]; done {
-		return scan.folders, scan.err
-	}
-	var scan scanResult
+func isSearched(entry fs.DirEntry) bool {
+	return entry.IsDir() && !IsToolFolder(entry.Name())
+}
+
+// IsToolFolder names the folders that hold other people's modules, even where git is not told to ignore them.
+func IsToolFolder(name string) bool {
+	return name == ".git" || name == ".terraform" || name == ".terragrunt-cache" || name == "node_modules"
+}
+
+// scan is [Project.Scan]. It lists the folders of each level side by side.
+func scan(dir string, workTreeOf func(dir string) string) (folders []Folder, gitErr error) {
 	ignored := map[string]bool{}
 	addIgnored := func(workTree string) {
 		paths, err := git.Ignored(workTree)
 		if err != nil {
-			scan.err = err
+			gitErr = err
 		}
 		for _, path := range paths {
 			ignored[filepath.Join(workTree, path)] = true
 		}
 	}
 	for level := []Folder{{Dir: dir}}; len(level) > 0; {
-		parallel.Each(len(level), runtime.GOMAXPROCS(0), func(i int) { level[i].Entries, level[i].Err = os.ReadDir(level[i].Dir) })
+		parallel.Each(len(level), runtime.GOMAXPROCS(0), func(i int) {
+			level[i].Entries, level[i].Err = os.ReadDir(level[i].Dir)
+		})
 		var next []Folder
 		for _, folder := range level {
 			if folder.Dir != dir && folder.Holds(".git") {
 				// Another checkout, such as a second work tree of this repository, is another project.
-				if top := p.WorkTree(dir); top != "" && p.WorkTree(folder.Dir) != top {
+				if top := workTreeOf(dir); top != "" && workTreeOf(folder.Dir) != top {
 					continue
 				}
 				addIgnored(folder.Dir)
 			}
 			// Asking git takes a quarter of the time of a small review.
-			if folder.Dir == dir && p.WorkTree(dir) != "" && slices.ContainsFunc(folder.Entries, isSearched) {
+			if folder.Dir == dir && workTreeOf(dir) != "" && slices.ContainsFunc(folder.Entries, isSearched) {
 				addIgnored(dir)
 			}
-			scan.folders = append(scan.folders, folder)
+			folders = append(folders, folder)
 			for _, entry := range folder.Entries {
 				if !isSearched(entry) {
 					continue
@@ -68,36 +76,27 @@ func (p *Project) Scan(dir string) ([]Folder, error) {
 		}
 		level = next
 	}
-	slices.SortFunc(scan.folders, func(a, b Folder) int { return strings.Compare(a.Dir, b.Dir) })
-	p.scans[dir] = scan
-	return scan.folders, scan.err
+	slices.SortFunc(folders, func(a, b Folder) int { return strings.Compare(a.Dir, b.Dir) })
+	return folders, gitErr
 }
 
-func isSearched(entry fs.DirEntry) bool {
-	return entry.IsDir() && !IsToolFolder(entry.Name())
+// HasConfiguration reports whether a folder has .tf files. One that may not be read counts as having some, so that it
+// fails and is not skipped.
+func HasConfiguration(dir string) bool {
+	files, err := config.ConfigFiles(dir)
+	return len(files) > 0 || os.IsPermission(err)
 }
 
-type scanResult struct {
-	folders []Folder
-	err     error
+// HoldsConfiguration is [HasConfiguration] for a folder that has been listed.
+func HoldsConfiguration(entries []fs.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return !entry.IsDir() && config.IsConfigFile(entry.Name())
+	})
 }
 
-// IsToolFolder names the folders that hold other people's modules, even where git is not told to ignore them.
-func IsToolFolder(name string) bool {
-	return name == ".git" || name == ".terraform" || name == ".terragrunt-cache" || name == "node_modules"
-}
-
-// FoldersWithFiles returns the folders at or below dir that hold a tfassert.hcl.
-func (p *Project) FoldersWithFiles(dir string) (dirs []string) {
-	if p.isolated {
-		return nil
-	}
-	// Without git's answer there are only more files to look at.
-	folders, _ := p.Scan(dir)
-	for _, folder := range folders {
-		if folder.Holds(FileName) {
-			dirs = append(dirs, folder.Dir)
-		}
-	}
-	return dirs
+// isSubmodule goes by the .git file of a submodule, which names a folder below "modules" in the repository of
+// its superproject.
+func isSubmodule(dir string) bool {
+	pointer, _ := os.ReadFile(filepath.Join(dir, ".git"))
+	return bytes.Contains(pointer, []byte("/modules/")) && filepath.Base(filepath.Dir(string(pointer))) != "worktrees"
 }

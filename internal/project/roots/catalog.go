@@ -5,56 +5,54 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // catalog is the one place that makes a root, so that a root is the same however it was reached.
 type catalog struct {
-	*project.Project
+	project *project.Project
+	// workingDir is the current directory as the user reached it, perhaps through a symlink.
+	workingDir string
+
 	// all holds the roots that the run knows of, selected or not: those of every file that it has met, and the
 	// undeclared ones that it was given or has found.
 	all    []*Root
 	byName map[string]*Root
 	byDir  map[string][]*Root
 	byFile map[*project.File][]*Root
-
-	// baselines holds each that was read, by its path.
-	baselines map[string]*rules.Baseline
-
-	// workingDir is the current directory as the user reached it, perhaps through a link.
-	workingDir string
-	patterns   patternMatcher
-	loader     config.Loader
-	links      linkResolver
-
-	// discovered is the folder below which roots were chosen by discovery, or "".
-	discovered string
-	// unreadable holds the folders that may or may not be roots.
-	unreadable []unreadableFolder
-	// excluded holds the answers of [catalog.isExcluded].
-	excluded map[string]bool
-	// lacksOtherRoots is set if not every root outside the run could be found.
-	lacksOtherRoots bool
 }
 
-func openCatalog(dir string, sources project.Sources) (*catalog, error) {
-	p, err := project.Open(dir, sources)
+// newCatalog starts with the roots that are declared in and above the current directory.
+func newCatalog(p *project.Project, dir string) (*catalog, error) {
+	workingDir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
 	c := &catalog{
-		Project: p, byName: map[string]*Root{}, byDir: map[string][]*Root{}, byFile: map[*project.File][]*Root{},
-		patterns: newPatternMatcher(p), baselines: map[string]*rules.Baseline{},
-		excluded: map[string]bool{},
-	}
-	if c.workingDir, err = filepath.Abs(dir); err != nil {
-		return nil, err
+		project:    p,
+		workingDir: workingDir,
+		byName:     map[string]*Root{},
+		byDir:      map[string][]*Root{},
+		byFile:     map[*project.File][]*Root{},
 	}
 	return c, c.addFiles(p.Current)
+}
+
+func (c *catalog) hasRootIn(dir string) bool {
+	return c.byDir[dir] != nil
+}
+
+// nameOf returns the name that an undeclared root has in that folder.
+func (c *catalog) nameOf(dir string) string {
+	return project.Relative(c.project.Base(), dir)
+}
+
+// undeclaredRoot returns the root that a folder would be, without adding it.
+func (c *catalog) undeclaredRoot(dir string) *Root {
+	return &Root{Name: c.nameOf(dir), Settings: project.Settings{Dir: dir}}
 }
 
 // addFiles makes the roots that the files declare. A file comes after those above it.
@@ -66,7 +64,7 @@ func (c *catalog) addFiles(files []*project.File) error {
 		roots := make([]*Root, len(file.Roots))
 		for i, declaration := range file.Roots {
 			roots[i] = &Root{Name: declaration.Name, Settings: declaration.Settings, declaration: declaration}
-			if dir, err := c.Canonical(declaration.Dir); err == nil {
+			if dir, err := c.project.Canonical(declaration.Dir); err == nil {
 				roots[i].Dir = dir
 			}
 			if err := c.add(roots[i]); err != nil {
@@ -88,7 +86,7 @@ func (c *catalog) add(root *Root) error {
 		return c.nameConflict(other, root)
 	}
 	root.ID = idOf(root.Name)
-	root.Path = c.Show(root.Dir)
+	root.Path = c.project.Show(root.Dir)
 	c.all = append(c.all, root)
 	c.byName[root.Name] = root
 	c.byDir[root.Dir] = append(c.byDir[root.Dir], root)
@@ -103,30 +101,31 @@ func (c *catalog) nameConflict(first, second *Root) error {
 		return second.declaration.File.Error(project.DuplicateRoot(first.declaration, second.declaration))
 	}
 	return fmt.Errorf("%s names both the root that is declared at %s, in the folder %s, and the folder %s\n"+
-		"Rename the root block, or declare the folder under another name", first.Name, hclfile.Place(first.declaration.Source), first.Path, c.Show(second.Dir))
+		"Rename the root block, or declare the folder under another name",
+		first.Name, hclfile.Place(first.declaration.Source), first.Path, c.project.Show(second.Dir))
 }
 
 // visit makes the roots of the files that govern a folder.
 func (c *catalog) visit(dir string) error {
-	files, err := c.Governing(dir)
+	files, err := c.project.Governing(dir)
 	if err != nil {
 		return err
 	}
 	return c.addFiles(files)
 }
 
-// rootsIn returns the roots of a folder with configuration files: the declared ones, or else one without settings.
+// rootsIn returns the roots of a folder with .tf files: the declared ones, or else one without settings.
 func (c *catalog) rootsIn(dir string) ([]*Root, error) {
 	if err := c.visit(dir); err != nil {
 		return nil, err
 	}
-	if c.byDir[dir] == nil {
+	if !c.hasRootIn(dir) {
 		if err := c.addDeclarationsElsewhere(dir); err != nil {
 			return nil, err
 		}
 	}
-	if c.byDir[dir] == nil {
-		if err := c.add(&Root{Name: project.Relative(c.Base(), dir), Settings: project.Settings{Dir: dir}}); err != nil {
+	if !c.hasRootIn(dir) {
+		if err := c.add(c.undeclaredRoot(dir)); err != nil {
 			return nil, err
 		}
 	}
@@ -135,10 +134,10 @@ func (c *catalog) rootsIn(dir string) ([]*Root, error) {
 
 // addDeclarationsElsewhere adds the files that declare a root in a folder which they do not govern.
 func (c *catalog) addDeclarationsElsewhere(dir string) error {
-	files, err := c.FilesDeclaring(dir)
+	files, err := c.project.FilesDeclaring(dir)
 	for _, file := range files {
-		if c.WorkTree(file.Dir) == "" {
-			return c.Untrusted(filepath.Join(file.Dir, project.FileName))
+		if c.project.WorkTree(file.Dir) == "" {
+			return c.project.Untrusted(filepath.Join(file.Dir, project.FileName))
 		}
 		if err := c.visit(file.Dir); err != nil {
 			return err
@@ -147,7 +146,7 @@ func (c *catalog) addDeclarationsElsewhere(dir string) error {
 	return err
 }
 
-// govern finds the files that govern a root: those above its folder, above its declaration, and above each link
+// govern finds the files that govern a root: those above its folder, above its declaration, and above each symlink
 // through which the folder was reached.
 func (c *catalog) govern(root *Root, spellings ...string) error {
 	dirs := []string{root.Dir}
@@ -158,10 +157,10 @@ func (c *catalog) govern(root *Root, spellings ...string) error {
 	for _, spelling := range spellings {
 		// The root's folder is canonical, and so is any path that it starts with.
 		if !project.Contains(spelling, root.Dir) {
-			dirs = append(dirs, c.foldersOfLinks(spelling, root.Dir)...)
+			dirs = append(dirs, c.foldersOfSymlinks(spelling, root.Dir)...)
 		}
 	}
-	files, err := c.Governing(dirs...)
+	files, err := c.project.Governing(dirs...)
 	if err != nil {
 		return err
 	}
@@ -169,16 +168,33 @@ func (c *catalog) govern(root *Root, spellings ...string) error {
 	return c.addFiles(files)
 }
 
-// foldersOfLinks returns the project's folders that hold a link along an absolute path to target.
-func (c *catalog) foldersOfLinks(path, target string) (dirs []string) {
+// foldersOfSymlinks returns the project's folders that hold a symlink along an absolute path to target.
+func (c *catalog) foldersOfSymlinks(path, target string) (dirs []string) {
 	for ; filepath.Dir(path) != path; path = filepath.Dir(path) {
 		if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
 			continue
 		}
-		dir, err := c.Canonical(filepath.Dir(path))
-		if top := c.WorkTree(target); err == nil && (top != "" && project.Contains(top, dir) || project.Contains(c.Dir, dir)) {
+		dir, err := c.project.Canonical(filepath.Dir(path))
+		top := c.project.WorkTree(target)
+		isInProject := top != "" && project.Contains(top, dir) || project.Contains(c.project.Dir, dir)
+		if err == nil && isInProject {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
+}
+
+// filesOf returns the files that govern the current directory or any of the roots, each once.
+func (c *catalog) filesOf(roots []*Root) []*project.File {
+	files := slices.Clone(c.project.Current)
+	seen := map[*project.File]bool{}
+	for _, root := range roots {
+		for _, file := range root.files[len(c.project.Current):] {
+			if !seen[file] {
+				seen[file] = true
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }

@@ -1,11 +1,9 @@
 package roots
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -17,9 +15,23 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
-// survey is what the folders at and below one folder hold.
-type survey struct {
-	// withFiles holds the folders that have a tfassert.hcl, and withBackends those that have a backend or cloud block.
+// discovery finds the folders that are roots without a root block: those with a backend or cloud block.
+type discovery struct {
+	project *project.Project
+	catalog *catalog
+	loader  *config.Loader
+
+	// start is the folder below which the run's roots were chosen by discovery, or "".
+	start string
+	// unreadable holds the folders that may or may not be roots.
+	unreadable []unreadableFolder
+	// excluded holds the answers of [discovery.isExcluded].
+	excluded map[string]bool
+}
+
+// searchResult is what the folders at and below one folder hold.
+type searchResult struct {
+	// withFiles holds the folders that have a tfassert.hcl, and withBackends those with a backend or cloud block.
 	withFiles, withBackends []string
 	// unreadable holds the folders that may or may not have one.
 	unreadable []unreadableFolder
@@ -30,21 +42,21 @@ type unreadableFolder struct {
 	err error
 }
 
-// survey passes over what git ignores, and what a discover block excludes.
-func (c *catalog) survey(dir string) (survey, error) {
-	folders, err := c.Scan(dir)
+// search looks at and below dir. It skips what git ignores, and what a discover block excludes.
+func (d *discovery) search(dir string) (searchResult, error) {
+	folders, err := d.project.Scan(dir)
 	if err != nil {
-		return survey{}, fmt.Errorf("cannot tell which folders git ignores: %w", err)
+		return searchResult{}, fmt.Errorf("cannot tell which folders git ignores: %w", err)
 	}
-	var s survey
+	var s searchResult
 	var candidates []project.Folder
 	for _, folder := range folders {
 		hasFile := folder.Holds(project.FileName)
-		if !hasFile && folder.Err == nil && !holdsConfiguration(folder.Entries) {
+		if !hasFile && folder.Err == nil && !project.HoldsConfiguration(folder.Entries) {
 			continue
 		}
-		if excluded, err := c.isExcluded(folder.Dir); err != nil {
-			return survey{}, err
+		if excluded, err := d.isExcluded(folder.Dir); err != nil {
+			return searchResult{}, err
 		} else if excluded {
 			continue
 		}
@@ -55,7 +67,9 @@ func (c *catalog) survey(dir string) (survey, error) {
 	}
 
 	found, errs := make([]bool, len(candidates)), make([]error, len(candidates))
-	parallel.Each(len(candidates), runtime.GOMAXPROCS(0), func(i int) { found[i], errs[i] = hasBackend(&c.loader, candidates[i].Dir) })
+	parallel.Each(len(candidates), runtime.GOMAXPROCS(0), func(i int) {
+		found[i], errs[i] = d.hasBackend(candidates[i].Dir)
+	})
 	for i, folder := range candidates {
 		if found[i] {
 			s.withBackends = append(s.withBackends, folder.Dir)
@@ -66,39 +80,42 @@ func (c *catalog) survey(dir string) (survey, error) {
 	return s, nil
 }
 
-// isExcluded asks the files from the top down, so that one in an excluded folder is not even read.
-func (c *catalog) isExcluded(dir string) (bool, error) {
-	if excluded, done := c.excluded[dir]; done || filepath.Dir(dir) == dir || !project.Contains(c.Base(), dir) && !project.Contains(c.WorkTree(c.Dir), dir) {
+// isExcluded reports whether a discover block excludes a folder, or one above it. It asks the files from the top down,
+// so that one in an excluded folder is not even read.
+func (d *discovery) isExcluded(dir string) (bool, error) {
+	parent := filepath.Dir(dir)
+	isInProject := project.Contains(d.project.Base(), dir) || project.Contains(d.project.WorkTree(d.project.Dir), dir)
+	if excluded, done := d.excluded[dir]; done || parent == dir || !isInProject {
 		return excluded, nil
 	}
-	excluded, err := c.isExcluded(filepath.Dir(dir))
-	for _, from := range []string{filepath.Dir(dir), dir} {
-		if excluded || err != nil || from != dir && dir == c.WorkTree(dir) || !project.Contains(c.Base(), from) && c.WorkTree(from) == "" {
+	excluded, err := d.isExcluded(parent)
+	askers := []string{parent, dir}
+	if dir == d.project.WorkTree(dir) {
+		askers = askers[1:] // No file governs a work tree from outside.
+	}
+	for _, asker := range askers {
+		isOutside := !project.Contains(d.project.Base(), asker) && d.project.WorkTree(asker) == ""
+		if excluded || err != nil || isOutside {
 			continue
 		}
 		var files []*project.File
-		files, err = c.Governing(from)
-		excluded = slices.ContainsFunc(files, func(file *project.File) bool { return excludes(file, dir) })
+		files, err = d.project.Governing(asker)
+		excluded = slices.ContainsFunc(files, func(file *project.File) bool { return file.Excludes(dir) })
 	}
-	c.excluded[dir] = excluded
+	d.excluded[dir] = excluded
 	return excluded, err
-}
-
-func excludes(file *project.File, dir string) bool {
-	return file.Discovery != nil && project.Contains(file.Dir, dir) && slices.ContainsFunc(file.Discovery.Exclude, func(pattern hclfile.Pattern) bool {
-		return hclfile.Pattern(path.Clean(filepath.ToSlash(string(pattern)))).Match(project.Relative(file.Dir, dir))
-	})
 }
 
 var backendHeader = regexp.MustCompile(`\bbackend\s+["\w]|\bcloud\s*\{|"(backend|cloud)"\s*:`)
 
 // hasBackend reports whether either product finds a backend or cloud block in a folder. One that has a syntax error is
 // taken to have one if its text seems to, so that its plan fails. Otherwise the error says why it cannot be told.
-func hasBackend(loader *config.Loader, dir string) (bool, error) {
+func (d *discovery) hasBackend(dir string) (bool, error) {
 	var parseErr error
 	for _, product := range []config.Product{config.Terraform, config.OpenTofu} {
-		module, err := loader.Module(dir, product)
-		if _, isEmpty := errors.AsType[*config.EmptyFolderError](err); isEmpty || errors.Is(err, fs.ErrNotExist) && !isDir(dir) {
+		module, err := d.loader.Module(dir, product)
+		_, isEmpty := errors.AsType[*config.EmptyFolderError](err)
+		if isEmpty || errors.Is(err, fs.ErrNotExist) && !project.IsDir(dir) {
 			return false, nil
 		} else if err != nil {
 			return false, err
@@ -117,40 +134,25 @@ func hasBackend(loader *config.Loader, dir string) (bool, error) {
 	return false, parseErr
 }
 
-// discover returns the roots at or below a folder: those that a root block declares, and each other folder with a backend.
-func (c *catalog) discover(dir string) ([]*Root, error) {
-	s, err := c.survey(dir)
+// rootsBelow returns the roots at or below a folder: the declared ones, and each other folder with a backend.
+func (d *discovery) rootsBelow(dir string) ([]*Root, error) {
+	s, err := d.search(dir)
 	if err != nil {
 		return nil, err
 	}
 	for _, dir := range s.withFiles {
-		if err := c.visit(dir); err != nil {
+		if err := d.catalog.visit(dir); err != nil {
 			return nil, err
 		}
 	}
 	for _, dir := range s.withBackends {
-		if _, err := c.rootsIn(dir); err != nil {
+		if _, err := d.catalog.rootsIn(dir); err != nil {
 			return nil, err
 		}
 	}
-	c.unreadable = append(c.unreadable, s.unreadable...)
-	return slices.DeleteFunc(slices.Clone(c.all), func(root *Root) bool {
+	d.unreadable = append(d.unreadable, s.unreadable...)
+	return filter(d.catalog.all, func(root *Root) bool {
 		isDeclaredBelow := root.IsDeclared() && project.Contains(dir, root.declaration.File.Dir)
-		return !project.Contains(dir, root.Dir) && !isDeclaredBelow
+		return project.Contains(dir, root.Dir) || isDeclaredBelow
 	}), nil
-}
-
-// addOtherRoots makes the rest of the project's roots known and prepares them, but selects none.
-func (c *catalog) addOtherRoots(invocation Invocation) {
-	top := cmp.Or(c.WorkTree(c.Dir), c.Dir)
-	// A container may start in "/", which is no project to search.
-	if filepath.Dir(top) == top {
-		c.lacksOtherRoots = true
-		return
-	}
-	prepared := len(c.all)
-	_, err := c.discover(top)
-	c.prepare(c.all[prepared:], invocation)
-	// Another team's mistake does not stop this run.
-	c.lacksOtherRoots = err != nil
 }

@@ -1,45 +1,118 @@
 package roots
 
-// setOrder orders the roots of a run. Two of them keep their order even if a root between them is left out.
-func setOrder(selected []*Root) {
-	isSelected := setOf(selected)
-	for _, root := range selected {
-		seen := map[*Root]bool{}
-		for queue := append([]*Root{}, root.upstream...); len(queue) > 0; queue = queue[1:] {
-			switch upstream := queue[0]; {
-			case seen[upstream]:
-			case isSelected[upstream]:
-				root.After = append(root.After, upstream)
-			default:
-				queue = append(queue, upstream.upstream...)
-			}
-			seen[queue[0]] = true
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
+)
+
+// inferOrder finds the owner of each state that is read, and puts its readers after it. It returns each group of roots
+// that would then wait for one another, and leaves those in their declared order.
+func inferOrder(roots []*Root) (cycles [][]*Root) {
+	owners, inferred := byStateName(roots), graph.Graph[*Root]{}
+	for _, root := range roots {
+		for i := range root.Reads {
+			read := &root.Reads[i]
+			read.findOwners(root, owners[read.state.Name()])
+			inferred[root] = append(inferred[root], read.owners...)
 		}
 	}
-}
 
-func setOf(roots []*Root) map[*Root]bool {
-	set := make(map[*Root]bool, len(roots))
-	for _, root := range roots {
-		set[root] = true
+	groupOf := map[*Root]int{}
+	allUpstream := func(root *Root) []*Root { return slices.Concat(root.upstream, inferred[root]) }
+	for i, group := range stronglyConnected(roots, allUpstream) {
+		for _, root := range group {
+			groupOf[root] = i
+		}
+		if len(group) > 1 {
+			cycles = append(cycles, group)
+		}
 	}
-	return set
+	for _, root := range roots {
+		for _, owner := range inferred[root] {
+			if groupOf[owner] != groupOf[root] {
+				root.upstream = append(root.upstream, owner)
+			}
+		}
+	}
+	return cycles
 }
 
-// Dependents returns, for each root, those of the given ones that come directly after it.
-func Dependents(roots []*Root) map[*Root][]*Root {
-	later := map[*Root][]*Root{}
+// stronglyConnected groups the roots that can all reach one another, by Tarjan's algorithm.
+func stronglyConnected(roots []*Root, next func(*Root) []*Root) (groups [][]*Root) {
+	var stack []*Root
+	// position holds where a root stands on the stack, and is beyond any stack once the root is in a group.
+	position := map[*Root]int{}
+	const grouped = 1 << 30
+	var visit func(root *Root) (lowest int)
+	visit = func(root *Root) int {
+		if at, seen := position[root]; seen {
+			return at
+		}
+		own := len(stack)
+		position[root] = own
+		stack = append(stack, root)
+		lowest := own
+		for _, other := range next(root) {
+			lowest = min(lowest, visit(other))
+		}
+		if lowest < own {
+			return lowest
+		}
+		groups = append(groups, slices.Clone(stack[own:]))
+		for _, member := range stack[own:] {
+			position[member] = grouped
+		}
+		stack = stack[:own]
+		return grouped
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	return groups
+}
+
+// describeCycles returns a note for each cycle that has a selected root.
+func describeCycles(cycles [][]*Root, selected []*Root) (notes []string) {
+	isSelected := graph.Set(selected)
+	for _, cycle := range cycles {
+		if slices.ContainsFunc(cycle, func(root *Root) bool { return isSelected[root] }) {
+			names := strings.Join(slices.Sorted(slices.Values(Names(cycle))), ", ")
+			notes = append(notes, "These roots read one another's states in a cycle, so only depends_on orders them: "+names+".")
+		}
+	}
+	return notes
+}
+
+// setOrder orders the roots of a run. Two of them keep their order even if a root between them is left out.
+func setOrder(selected []*Root) {
+	isSelected := graph.Set(selected)
+	for _, root := range selected {
+		reached := graph.Reach(func(from *Root) []*Root {
+			if from != root && isSelected[from] {
+				return nil
+			}
+			return from.upstream
+		}, root)
+		root.After = append(root.After, filter(reached, func(upstream *Root) bool { return isSelected[upstream] })...)
+	}
+}
+
+// dependents leads from each root to those of the given ones that come directly after it.
+func dependents(roots []*Root) graph.Graph[*Root] {
+	later := graph.Graph[*Root]{}
 	for _, root := range roots {
 		for _, upstream := range root.After {
-			later[upstream] = append(later[upstream], root)
+			later.Add(upstream, root)
 		}
 	}
 	return later
 }
 
-// reverse turns the order round, for destroying.
-func reverse(roots []*Root) {
-	later := Dependents(roots)
+// reverseOrder is for destroying.
+func reverseOrder(roots []*Root) {
+	later := dependents(roots)
 	for _, root := range roots {
 		root.After = later[root]
 	}

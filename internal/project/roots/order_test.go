@@ -34,7 +34,7 @@ func TestOrderOutlastsTheRootsThatAreLeftOut(t *testing.T) {
 		destroy := seed%2 == 0
 		setOrder(selected)
 		if destroy {
-			reverse(selected)
+			reverseOrder(selected)
 		}
 		for _, root := range selected {
 			for _, other := range selected {
@@ -58,12 +58,12 @@ func TestShardsPartitionTheRoots(t *testing.T) {
 		roots := randomRoots(random)
 		setOrder(roots)
 		count, covered := 1+random.IntN(8), 0
-		largest := len(slices.MaxFunc(linkedGroups(roots), func(a, b []*Root) int { return len(a) - len(b) }))
+		largest := len(slices.MaxFunc(connectedGroups(roots), func(a, b []*Root) int { return len(a) - len(b) }))
 		owner := map[*Root]int{}
 		for index := 1; index <= count; index++ {
 			// Each job may list the roots in another order.
 			random.Shuffle(len(roots), func(i, j int) { roots[i], roots[j] = roots[j], roots[i] })
-			mine := share(roots, &result.Shard{Index: index, Count: count})
+			mine := rootsOfShard(roots, &result.Shard{Index: index, Count: count})
 			for _, r := range mine {
 				owner[r] = index
 			}

@@ -3,71 +3,82 @@ package roots
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
+// policies decides which rules, waivers and baselines apply to a root. It rejects a run in which a rule might be
+// skipped by mistake.
+type policies struct {
+	project  *project.Project
+	catalog  *catalog
+	patterns *patternMatcher
+	// baselines holds each that was read, by its path.
+	baselines once.Map[string, *rules.Baseline]
+}
+
 // declaredRule is a rule with the file that declares it.
 type declaredRule struct {
-	*rules.Rule
+	rule *rules.Rule
 	file *project.File
 }
 
-// setPolicies refuses rules that may not apply to the roots as they are meant to.
-func (c *catalog) setPolicies(roots []*Root) error {
+// assignAll gives each root its policy, and checks the patterns and waivers of their files.
+func (p *policies) assignAll(roots []*Root) error {
 	for _, root := range roots {
-		if err := c.setPolicy(root); err != nil {
+		if err := p.assign(root); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(c.checkPatterns(c.filesOf(roots)), refuseWaiversWithoutRoots(roots))
+	return cmp.Or(p.checkPatterns(p.catalog.filesOf(roots)), checkWaiversNameRoots(roots))
 }
 
-// setPolicy gives a root the rules and waivers of the files that govern it.
-func (c *catalog) setPolicy(root *Root) error {
+// assign gives a root the rules, waivers and baselines of the files that govern it.
+func (p *policies) assign(root *Root) error {
 	root.Policy = rules.Policy{}
 	byName := map[string][]declaredRule{}
 	for _, file := range root.files {
 		for _, rule := range file.Rules {
-			// Files that are not above one another can include the same file, or use the same name.
-			declared, applies := declaredRule{rule, file}, c.selects(rule.Roots, file, root)
-			others := byName[rule.Name]
-			byName[rule.Name] = append(others, declared)
-			if others != nil && (others[0].Source != rule.Source || others[0].file.Fingerprint(rule.Source) != file.Fingerprint(rule.Source) ||
-				applies != c.selects(others[0].Roots, others[0].file, root)) {
-				return fmt.Errorf("two rules named %q govern the root %s: one is declared %s for %s, and one %s for %s\n"+
-					"Rename one. If they are one rule that is included twice, with other local values or roots, include it only once for this root",
-					rule.Name, root.Name, project.Origin(others[0].Rule), c.Show(others[0].file.Dir), project.Origin(rule), c.Show(file.Dir))
-			} else if others != nil {
-				continue
-			}
-			if applies {
+			declared := declaredRule{rule, file}
+			byName[rule.Name] = append(byName[rule.Name], declared)
+			var err error
+			switch namesakes := byName[rule.Name]; {
+			case len(namesakes) > 1:
+				err = p.checkSameRule(namesakes[0], declared, root)
+			case p.selects(rule.Roots, file, root):
 				root.Policy.Rules = append(root.Policy.Rules, rule)
-			} else if err := c.refuseDoubtfulMiss(declared, root); err != nil {
-				return err
-			} else {
+			default:
+				err = p.checkRootPatternTypo(declared, root)
 				root.Policy.OtherRootsRules = append(root.Policy.OtherRootsRules, rule)
+			}
+			if err != nil {
+				return err
 			}
 		}
 	}
 
 	for _, file := range root.files {
+		// A file cannot excuse a root from the rule of a higher file.
 		mayExcuse := func(name string) bool {
 			return !slices.ContainsFunc(byName[name], func(rule declaredRule) bool { return !file.IsAtOrAbove(rule.file) })
 		}
-		if err := c.addBaseline(root, file, mayExcuse); err != nil {
+		if err := p.addBaseline(root, file, mayExcuse); err != nil {
 			return err
 		}
 		for _, waiver := range file.Waivers {
 			switch {
 			case !mayExcuse(waiver.Rule):
-			case c.selects(waiver.Roots, file, root):
+			case p.selects(waiver.Roots, file, root):
 				root.Policy.Waivers = append(root.Policy.Waivers, waiver)
 			case root.Name == "":
 				root.Policy.NamedRootsWaivers = append(root.Policy.NamedRootsWaivers, waiver)
@@ -77,30 +88,53 @@ func (c *catalog) setPolicy(root *Root) error {
 	return nil
 }
 
-func (c *catalog) selects(selector rules.RootSelector, file *project.File, root *Root) bool {
+// checkSameRule rejects two rules of one name, unless they are one rule that means the same for this root.
+// Files that are not above one another can include the same file, or use the same name.
+func (p *policies) checkSameRule(first, second declaredRule, root *Root) error {
+	source := first.rule.Source
+	if source == second.rule.Source &&
+		first.file.Fingerprint(source) == second.file.Fingerprint(source) &&
+		p.selects(first.rule.Roots, first.file, root) == p.selects(second.rule.Roots, second.file, root) {
+		return nil
+	}
+	return fmt.Errorf("two rules named %q govern the root %s: one is declared %s for %s, and one %s for %s\n"+
+		"Rename one. If they are one rule that is included twice, with other local values or roots, "+
+		"include it only once for this root",
+		first.rule.Name, root.Name,
+		project.WhereDeclared(first.rule), p.project.Show(first.file.Dir),
+		project.WhereDeclared(second.rule), p.project.Show(second.file.Dir))
+}
+
+// selects reports whether the roots argument of a rule or a waiver covers a root.
+func (p *policies) selects(selector rules.RootSelector, file *project.File, root *Root) bool {
 	if selector.Patterns == nil || slices.Contains(selector.Patterns, "*") {
 		return true
 	}
-	return root.Name != "" && slices.ContainsFunc(c.patterns.patternsOf(selector, file), func(p rootsPattern) bool { return c.patterns.matches(p, root) })
+	return root.Name != "" && slices.ContainsFunc(p.patterns.patternsOf(selector, file), func(pattern rootsPattern) bool {
+		return p.patterns.matches(pattern, root)
+	})
 }
 
-// refuseDoubtfulMiss is given a rule for other roots, and refuses to pass over it if it may be meant for this one.
-func (c *catalog) refuseDoubtfulMiss(rule declaredRule, root *Root) error {
+// checkRootPatternTypo takes a rule that does not select a root, and rejects it if it may be meant to.
+func (p *policies) checkRootPatternTypo(declared declaredRule, root *Root) error {
+	rule := declared.rule
 	if root.Name == "" {
-		return fmt.Errorf("the rule %q at %s is only for some roots, and neither the plan nor its folder says which root it is of\nName it with --root NAME",
+		return fmt.Errorf("the rule %q at %s is only for some roots, "+
+			"and neither the plan nor its folder says which root it is of\nName it with --root NAME",
 			rule.Name, hclfile.Place(rule.Source))
 	}
-	for _, pattern := range c.patterns.patternsOf(rule.Roots, rule.file) {
-		if c.patterns.nearlyMatches(pattern, root) {
-			return fmt.Errorf("the rule %q at %s is for the roots %q, and would not apply to %q\nSpell the name in the same way in both, such as %q",
-				rule.Name, hclfile.Place(rule.Source), pattern.Pattern, root.Name, append(c.patterns.namesOf(root, pattern), root.Name)[0])
+	for _, pattern := range p.patterns.patternsOf(rule.Roots, declared.file) {
+		if p.patterns.isLikelyTypo(pattern, root) {
+			return fmt.Errorf("the rule %q at %s is for the roots %q, and would not apply to %q\n"+
+				"Spell the name in the same way in both, such as %q",
+				rule.Name, hclfile.Place(rule.Source), pattern.text, root.Name, append(p.patterns.namesOf(root, pattern), root.Name)[0])
 		}
 	}
 	return nil
 }
 
 // checkPatterns reports each pattern in the files that can match no root, of this run or of any other.
-func (c *catalog) checkPatterns(files []*project.File) error {
+func (p *policies) checkPatterns(files []*project.File) error {
 	hasRootBlocks := slices.ContainsFunc(files, func(file *project.File) bool { return len(file.Roots) > 0 })
 	for _, file := range files {
 		var selectors []rules.RootSelector
@@ -115,9 +149,9 @@ func (c *catalog) checkPatterns(files []*project.File) error {
 		}
 		var diags hcl.Diagnostics
 		for _, selector := range selectors {
-			for _, pattern := range c.patterns.patternsOf(selector, file) {
-				if !c.canMatch(pattern) {
-					diags = append(diags, hclfile.Problem(selector.Source, "Unknown root", "No root matches %q.%s", pattern.Pattern, c.suggestRoot(pattern.Pattern)))
+			for _, pattern := range p.patterns.patternsOf(selector, file) {
+				if !p.canMatch(pattern) {
+					diags = append(diags, p.unknownRoot(selector, pattern))
 				}
 			}
 		}
@@ -128,30 +162,103 @@ func (c *catalog) checkPatterns(files []*project.File) error {
 	return nil
 }
 
-func (c *catalog) canMatch(pattern rootsPattern) bool {
-	if slices.ContainsFunc(c.all, func(root *Root) bool { return c.patterns.matches(pattern, root) }) || len(c.patterns.foldersOf(pattern)) > 0 {
+func (p *policies) unknownRoot(selector rules.RootSelector, pattern rootsPattern) *hcl.Diagnostic {
+	advice := ""
+	if len(p.catalog.all) > 0 {
+		advice = fmt.Sprintf(" A pattern matches the name of a root, such as %q, or its path from this file.", p.catalog.all[0].Name)
+	}
+	return hclfile.Problem(selector.Source, "Unknown root", "No root matches %q.%s", pattern.text, advice)
+}
+
+func (p *policies) canMatch(pattern rootsPattern) bool {
+	matches := func(root *Root) bool { return p.patterns.matches(pattern, root) }
+	if slices.ContainsFunc(p.catalog.all, matches) || len(p.patterns.foldersOf(pattern)) > 0 {
 		return true
 	}
 	// A lower file may declare the root. If that file has a mistake, the pattern is reported instead.
-	files, _ := c.FilesWithRoots(pattern.file.Dir)
+	files, _ := p.project.FilesWithRoots(pattern.file.Dir)
+	matchesName := func(root *project.RootDeclaration) bool { return pattern.text.Match(root.Name) }
 	return slices.ContainsFunc(files, func(file *project.File) bool {
-		return pattern.file.IsAtOrAbove(file) && slices.ContainsFunc(file.Roots, func(root *project.Root) bool { return pattern.Match(root.Name) })
+		return pattern.file.IsAtOrAbove(file) && slices.ContainsFunc(file.Roots, matchesName)
 	})
 }
 
-func (c *catalog) suggestRoot(pattern hclfile.Pattern) string {
-	names := Names(c.all)
-	if instances := pattern + "/*"; slices.ContainsFunc(names, instances.Match) {
-		return fmt.Sprintf(" Did you mean %q?", instances)
+// addBaseline gives a root the baseline of a file that governs it, if the file has one.
+func (p *policies) addBaseline(root *Root, file *project.File, mayExcuse func(rule string) bool) error {
+	if file.Baseline == "" {
+		return nil
 	}
-	if hint := suggest.Sentence(string(pattern), slices.Values(names)); hint != "" || len(names) == 0 {
-		return hint
+	baseline, err := p.baselines.Try(file.Baseline, func() (*rules.Baseline, error) {
+		return rules.ReadBaseline(file.Baseline, p.project.Show(file.Baseline))
+	})
+	if err != nil {
+		return err
 	}
-	return fmt.Sprintf(" A pattern matches the name of a root, such as %q, or its path from this file.", names[0])
+	name := p.nameInBaseline(root, filepath.Dir(file.Baseline))
+	use := rules.BaselineUse{Baseline: baseline, Root: name, Workspace: root.Workspace, Excuses: mayExcuse}
+	root.Policy.Baselines = append(root.Policy.Baselines, use)
+	return nil
 }
 
-// refuseWaiversWithoutRoots refuses one in a file that governs several of the roots, which may use the same addresses.
-func refuseWaiversWithoutRoots(roots []*Root) error {
+// nameInBaseline returns a name for the root that is the same from every directory, unlike that of an undeclared root.
+// A plan of no known root is taken to be of the current directory.
+func (p *policies) nameInBaseline(root *Root, baselineDir string) string {
+	switch {
+	case root.Name == "":
+		return project.Relative(baselineDir, p.project.Dir)
+	case root.IsDeclared() || root.Dir == "":
+		return root.Name
+	}
+	return project.Relative(baselineDir, root.Dir)
+}
+
+// fingerprints identifies the rules, the waivers and the baselines of a root.
+func (p *policies) fingerprints(root *Root) (fingerprints []string) {
+	applies := map[any]bool{}
+	for _, rule := range root.Policy.Rules {
+		applies[rule] = true
+	}
+	for _, waiver := range root.Policy.Waivers {
+		applies[waiver] = true
+	}
+	for _, file := range root.files {
+		for _, rule := range file.Rules {
+			if applies[rule] {
+				fingerprints = append(fingerprints, file.Fingerprint(rule.Source))
+			}
+		}
+		for _, waiver := range file.Waivers {
+			if applies[waiver] {
+				fingerprints = append(fingerprints, file.Fingerprint(waiver.Source))
+			}
+		}
+		if file.Baseline != "" {
+			fingerprints = append(fingerprints, project.Relative(p.project.Dir, file.Baseline))
+		}
+	}
+	slices.Sort(fingerprints)
+	return fingerprints
+}
+
+// warning returns a built-in rule's finding about a folder or a root. The waivers of the files in and above the
+// current directory are applied to it.
+func (p *policies) warning(rule, name, message string) result.Finding {
+	finding := result.Finding{Rule: rule, Status: result.Fail, Severity: gate.Warning, Address: name, Message: message}
+	var policy rules.Policy
+	for _, file := range p.project.Current {
+		for _, waiver := range file.Waivers {
+			if waiver.Roots.Patterns.Select(name) {
+				policy.Waivers = append(policy.Waivers, waiver)
+			}
+		}
+	}
+	policy.Waive(&finding, time.Now())
+	return finding
+}
+
+// checkWaiversNameRoots rejects a waiver without roots in a file that governs several of them, since they may use the
+// same addresses.
+func checkWaiversNameRoots(roots []*Root) error {
 	governed := map[*project.File]int{}
 	for _, root := range roots {
 		for _, file := range root.files {
@@ -162,7 +269,8 @@ func refuseWaiversWithoutRoots(roots []*Root) error {
 			for _, waiver := range file.Waivers {
 				if waiver.Roots.Patterns == nil {
 					diags = append(diags, hclfile.Problem(waiver.Source, "Waiver without roots",
-						`This run has several roots, which may use the same addresses. Say where the waiver applies, with roots = ["NAME"] or roots = ["*"].`))
+						"This run has several roots, which may use the same addresses. "+
+							`Say where the waiver applies, with roots = ["NAME"] or roots = ["*"].`))
 				}
 			}
 			if err := file.Error(diags...); err != nil {
@@ -171,19 +279,4 @@ func refuseWaiversWithoutRoots(roots []*Root) error {
 		}
 	}
 	return nil
-}
-
-// filesOf returns those that govern the current directory or any of the roots, each once.
-func (c *catalog) filesOf(roots []*Root) []*project.File {
-	files := slices.Clone(c.Current)
-	seen := map[*project.File]bool{}
-	for _, root := range roots {
-		for _, file := range root.files[len(c.Current):] {
-			if !seen[file] {
-				seen[file] = true
-				files = append(files, file)
-			}
-		}
-	}
-	return files
 }

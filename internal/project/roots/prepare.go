@@ -1,15 +1,18 @@
 package roots
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
@@ -23,132 +26,168 @@ type Invocation struct {
 	Finder *cli.Finder
 }
 
-// prepare reads the roots' files, gives each root its place, and works out which state it has and which it reads.
-func (c *catalog) prepare(roots []*Root, invocation Invocation) {
-	eachRoot(roots, func(root *Root) { root.unusable = root.read(&c.loader, invocation) })
+// preparer reads the .tf files of roots. It keeps what it has read, since many roots share modules.
+type preparer struct {
+	loader   config.Loader
+	symlinks project.Symlinks
+}
+
+// prepare gives each root its environment, its data directory and its modules, and works out which state it has and
+// which it reads. A root for which that fails is marked unusable.
+func (p *preparer) prepare(roots []*Root, invocation Invocation) {
+	eachInParallel(roots, func(root *Root) { root.unusable = setEnvironment(root, invocation) })
 
 	dirUsers, dataDirUsers := map[string]int{}, map[string]int{}
 	for _, root := range roots {
 		dirUsers[root.Dir]++
 		dataDirUsers[root.DataDir()]++
 	}
-	eachRoot(roots, func(root *Root) {
+	eachInParallel(roots, func(root *Root) {
 		if root.unusable != nil {
 			return
 		}
-		backend := root.Tree.Module.Backend
 		root.SharesDir = dirUsers[root.Dir] > 1
-		root.OwnsDataDir = dataDirUsers[root.DataDir()] > 1 || len(root.BackendConfig) > 0 ||
-			root.InitFlags.Values("-backend-config") != nil || backend != nil && backend.UsesVariables()
-		if root.OwnsDataDir {
-			// A relative path keeps path.module the same in every checkout.
-			root.Place = root.Place.With("TF_DATA_DIR=" + filepath.Join(root.Place.DataDir(), "tfassert", root.ID))
+		finder := cmp.Or(invocation.Finder, &cli.Finder{})
+		if root.unusable = p.readModules(root, dataDirUsers[root.DataDir()] > 1, finder); root.unusable == nil {
+			p.findStates(root)
 		}
-		root.unusable = root.evaluate(&c.loader, &c.links)
 	})
 }
 
-func eachRoot(roots []*Root, work func(*Root)) {
-	parallel.Each(len(roots), runtime.GOMAXPROCS(0), func(i int) { work(roots[i]) })
-}
-
-func (r *Root) read(loader *config.Loader, invocation Invocation) error {
+func setEnvironment(root *Root, invocation Invocation) error {
 	var entries []string
-	for _, name := range slices.Sorted(maps.Keys(r.Environment)) {
-		entries = append(entries, name+"="+r.Environment[name])
+	for _, name := range slices.Sorted(maps.Keys(root.Environment)) {
+		entries = append(entries, name+"="+root.Environment[name])
 	}
-	if r.Workspace != "" {
-		entries = append(entries, "TF_WORKSPACE="+r.Workspace)
+	if root.Workspace != "" {
+		entries = append(entries, "TF_WORKSPACE="+root.Workspace)
 	}
-	r.Place = cli.Place{Dir: r.Dir, Env: invocation.Env}.With(entries...)
-	if !isDir(r.Dir) {
-		return fmt.Errorf("there is no folder %s", r.Path)
+	root.Place = cli.Place{Dir: root.Dir, Env: invocation.Env}.With(entries...)
+	if !project.IsDir(root.Dir) {
+		return fmt.Errorf("there is no folder %s", root.Path)
 	}
 
-	planFlags, err := cli.EnvFlags(r.Place, "plan")
+	planFlags, err := cli.EnvFlags(root.Place, "plan")
 	if err != nil {
 		return err
 	}
-	if r.InitFlags, err = cli.EnvFlags(r.Place, "init"); err != nil {
-		return err
-	}
-	r.planFlags = slices.Concat(planFlags, r.VarFileFlags(), invocation.Flags)
-	if err := r.chooseProduct(loader, invocation.Finder); err != nil {
-		return err
-	}
-	if len(r.BackendConfig) > 0 && r.Tree.Module.Backend == nil && r.Tree.Module.Problems == nil {
-		return fmt.Errorf("it has backend_config, but %s has no backend block that %s reads, so it would be ignored\nAdd one", r.Path, r.product)
-	}
-	return nil
+	root.planFlags = slices.Concat(planFlags, root.VarFileFlags(), invocation.Flags)
+	root.InitFlags, err = cli.EnvFlags(root.Place, "init")
+	return err
 }
 
-// chooseProduct reads the root as the program that will run in it does.
-func (r *Root) chooseProduct(loader *config.Loader, finder *cli.Finder) (err error) {
-	r.product = config.OpenTofu
-	if r.Tree, err = loader.Tree(r.sourceRoot("")); err != nil {
-		return err
+// readModules reads the root as the program that will run in it does, and chooses its data directory.
+func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finder) error {
+	isGivenBackend := len(root.BackendConfig) > 0 || root.InitFlags.Values("-backend-config") != nil
+	ownsDataDir := func(module *config.Module) bool {
+		return sharesDataDir || isGivenBackend || module.Backend != nil && module.Backend.UsesVariables()
 	}
-	var differs, prefers bool
-	r.NeedsOpenTofu = r.Tree.Module.Encrypted
-	for node := range r.Tree.All() {
-		if node.Module == nil {
-			continue
+	// Installed modules are left out, so that every job gets the same order and shards, before or after an init.
+	read := func(product config.Product) (*config.Tree, error) {
+		module, err := p.loader.Module(root.Dir, product)
+		if err != nil {
+			return nil, err
 		}
-		tofuFiles := slices.DeleteFunc(slices.Clone(node.Module.Files), func(name string) bool {
-			return filepath.Ext(strings.TrimSuffix(name, ".json")) != ".tofu"
+		return p.loader.Tree(config.Root{
+			Dir: root.Dir, Product: product, Env: root.Place.Env, Variables: variableFlags(root.planFlags),
+			Workspace: cmp.Or(root.Place.SelectedWorkspace(ownsDataDir(module)), "default"),
 		})
-		differs = differs || len(tofuFiles) > 0
-		prefers = prefers || len(tofuFiles) > 0 && node == r.Tree
-		// Files that each hide a .tf file are written for both products.
-		r.NeedsOpenTofu = r.NeedsOpenTofu || len(tofuFiles) > len(node.Module.Ignored)
-	}
-	if !differs && !r.NeedsOpenTofu {
-		r.product = config.Terraform
-		return nil
 	}
 
-	if finder == nil {
-		finder = &cli.Finder{}
-	}
-	if _, err := cli.Find("tofu"); err == nil && prefers && finder.Named == "" {
-		r.NeedsOpenTofu = true
-	}
-	// A program that is missing or will not do is refused before any work, but is no reason not to list the root.
-	if program, err := finder.For(context.Background(), r.Place, r.NeedsOpenTofu); err == nil && !program.OpenTofu {
-		r.product = config.Terraform
-		r.Tree, err = loader.Tree(r.sourceRoot(""))
+	product := config.Terraform
+	tree, err := read(product)
+	if err != nil {
 		return err
+	}
+	if productsDiffer(tree) {
+		forOpenTofu, err := read(config.OpenTofu)
+		if err != nil {
+			return err
+		}
+		root.NeedsOpenTofu = finder.NeedsOpenTofu(forOpenTofu)
+		// A program that is missing or will not do stops a run before any work, but the root can still be listed.
+		if program, err := finder.For(context.Background(), root.Place, root.NeedsOpenTofu); err != nil || program.OpenTofu {
+			product, tree = config.OpenTofu, forOpenTofu
+		}
+	}
+	root.Tree = tree
+	if len(root.BackendConfig) > 0 && tree.Module.Backend == nil && tree.Module.Problems == nil {
+		return fmt.Errorf("it has backend_config, but %s has no backend block that %s reads, so it would be ignored\n"+
+			"Add one", root.Path, product)
+	}
+	if root.OwnsDataDir = ownsDataDir(tree.Module); root.OwnsDataDir {
+		// A relative path keeps path.module the same in every checkout.
+		root.Place = root.Place.With("TF_DATA_DIR=" + filepath.Join(root.Place.DataDir(), "tfassert", root.ID))
 	}
 	return nil
 }
 
-// sourceRoot leaves out installed modules, so that the order and the shards are the same before and after an init.
-func (r *Root) sourceRoot(workspace string) config.Root {
-	root := config.Root{Dir: r.Dir, Product: r.product, Workspace: workspace, Env: r.Place.Env}
-	for _, flag := range r.planFlags.Variables() {
+// productsDiffer reports whether it matters which of Terraform and OpenTofu reads a root.
+func productsDiffer(tree *config.Tree) bool {
+	for node := range tree.All() {
+		if node.Module != nil && len(node.Module.Ignored) > 0 {
+			return true
+		}
+	}
+	return tree.Module.Encrypted
+}
+
+func variableFlags(flags cli.Flags) (variables []config.VariableFlag) {
+	for _, flag := range flags.Variables() {
 		if file, isFile := strings.CutPrefix(flag, "-var-file="); isFile {
-			root.Variables = append(root.Variables, config.VariableFlag{File: file})
+			variables = append(variables, config.VariableFlag{File: file})
 		} else {
 			name, value, _ := strings.Cut(strings.TrimPrefix(flag, "-var="), "=")
-			root.Variables = append(root.Variables, config.VariableFlag{Name: name, Value: value})
+			variables = append(variables, config.VariableFlag{Name: name, Value: value})
 		}
 	}
-	return root
+	return variables
 }
 
-func (r *Root) evaluate(loader *config.Loader, links *linkResolver) (err error) {
-	if r.Tree, err = loader.Tree(r.sourceRoot(r.EffectiveWorkspace())); err != nil {
-		return err
+// findStates sets the identity of the root's own state, and of each that it reads.
+func (p *preparer) findStates(root *Root) {
+	root.evaluation = root.Tree.Evaluate()
+	inRoot := func(use backend.Config) backend.Config {
+		use.Getenv = root.Place.Getenv
+		use.ResolvePath = func(path string) string { return p.symlinks.Resolve(root.Place.Path(path)) }
+		return use
 	}
-	r.evaluation = r.Tree.Evaluate()
-	r.findState(links)
-	for _, remote := range r.evaluation.RemoteStates() {
-		r.Reads = append(r.Reads, StateRead{RemoteState: remote, address: r.addressOf(remote, links)})
+
+	root.backend = inRoot(backend.Config{Settings: backend.Settings{}, Workspace: root.EffectiveWorkspace()})
+	if block := root.Tree.Module.Backend; block != nil {
+		root.backend.Type = block.Type
+		root.BackendSettings = givenBackendSettings(root)
+		// The user's own init may have been given more.
+		if !root.OwnsDataDir {
+			root.backend.Settings = backend.ReadRecord(root.Place.BackendRecord(), block.Type).Settings()
+		}
+		root.backend.Settings.Override(root.BackendSettings)
 	}
-	return nil
+	root.state = root.backend.Identity()
+
+	for _, remote := range root.evaluation.RemoteStates() {
+		use := inRoot(backend.OfRemoteState(remote.Backend, remote.Workspace, remote.Config))
+		root.Reads = append(root.Reads, StateRead{RemoteState: remote, state: use.Identity()})
+	}
 }
 
-func refuseUnusable(roots []*Root) error {
+// givenBackendSettings returns the settings of the backend block, with those that our init is given.
+func givenBackendSettings(root *Root) backend.Settings {
+	settings := backend.SettingsOf(cty.ObjectVal(root.evaluation.Backend()))
+	for _, flag := range root.InitFlags.Values("-backend-config") {
+		if name, value, isSetting := strings.Cut(flag, "="); isSetting {
+			settings.Override(backend.SettingsOfFlag(name, value))
+		} else if flag != "" {
+			settings.Override(backend.SettingsOfFile(root.Place.Path(flag)))
+		}
+	}
+	for name, value := range root.BackendConfig {
+		settings.Override(backend.SettingsOfFlag(name, value))
+	}
+	return settings
+}
+
+func checkUsable(roots []*Root) error {
 	for _, root := range roots {
 		if root.unusable != nil {
 			return fmt.Errorf("cannot work on the root %q: %w", root.Name, root.unusable)

@@ -3,18 +3,22 @@ package roots
 import (
 	"maps"
 	"slices"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 )
 
 // readers finds the roots that may be affected by what another root writes to its state.
 type readers struct {
-	declared map[*Root][]*Root
-	// byKey holds the reads by the key of their address, and under [unknown] those whose key is not known.
+	// declared holds the roots that depend on each root.
+	declared graph.Graph[*Root]
+	// byKey holds the reads by the key of their state, and under "" those whose key is not known.
 	byKey map[string][]rootRead
 }
 
 type rootRead struct {
-	root    *Root
-	address stateAddress
+	root *Root
+	read *StateRead
 }
 
 // dependent is a root, and why another root affects it.
@@ -24,17 +28,14 @@ type dependent struct {
 }
 
 func newReaders(roots []*Root) readers {
-	r := readers{declared: map[*Root][]*Root{}, byKey: map[string][]rootRead{}}
+	r := readers{declared: graph.Graph[*Root]{}, byKey: map[string][]rootRead{}}
 	for _, root := range roots {
 		for _, upstream := range root.upstream {
-			r.declared[upstream] = append(r.declared[upstream], root)
+			r.declared.Add(upstream, root)
 		}
-		for _, read := range root.Reads {
-			key := read.address.key
-			if !isKnown(key) {
-				key = unknown
-			}
-			r.byKey[key] = append(r.byKey[key], rootRead{root, read.address})
+		for i, read := range root.Reads {
+			key := read.state.Key()
+			r.byKey[key] = append(r.byKey[key], rootRead{root, &root.Reads[i]})
 		}
 	}
 	return r
@@ -42,27 +43,27 @@ func newReaders(roots []*Root) readers {
 
 // take returns the roots that depend on owner, or may. A read is returned only once, which keeps a search linear.
 func (r readers) take(owner *Root) (found []dependent) {
-	keys := []string{owner.state.key, unknown}
-	if !isKnown(owner.state.key) {
+	keys := []string{owner.state.Key(), ""}
+	if keys[0] == "" {
 		keys = slices.Sorted(maps.Keys(r.byKey))
 	}
 	for _, key := range keys {
-		r.byKey[key] = slices.DeleteFunc(r.byKey[key], func(read rootRead) bool {
-			if read.root == owner || !read.address.mayEqual(owner.state) {
+		r.byKey[key] = slices.DeleteFunc(r.byKey[key], func(reader rootRead) bool {
+			if reader.root == owner || !reader.read.mayRead(owner.state) {
 				return false
 			}
 			verb := "may read"
-			if read.address.isKnown() && owner.state.isKnown() {
+			if reader.read.state.Compare(owner.state) == backend.Same {
 				verb = "reads"
 			}
-			found = append(found, dependent{read.root, verb + " the state of " + owner.Name})
+			found = append(found, dependent{reader.root, verb + " the state of " + owner.Name})
 			return true
 		})
 		if len(r.byKey[key]) == 0 {
 			delete(r.byKey, key)
 		}
 	}
-	for _, root := range r.declared[owner] {
+	for _, root := range r.declared.Next(owner) {
 		found = append(found, dependent{root, "depends on " + owner.Name})
 	}
 	return found

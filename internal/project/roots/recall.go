@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
@@ -48,87 +49,86 @@ func Recall(request RecallRequest) (*Selection, error) {
 	sources.Isolated = sources.Isolated || request.Record.Files == nil
 	if request.MovedRules != nil {
 		sources.Paths = request.MovedRules
-	} else if err := refuseMissingFiles(request.Dir, slices.Concat(sources.Paths, request.Record.Files)); err != nil {
+	} else if err := checkFilesExist(request.Dir, slices.Concat(sources.Paths, request.Record.Files)); err != nil {
 		return nil, err
 	}
-	c, err := openCatalog(request.Dir, sources)
+	e, err := newExplorer(request.Dir, sources)
 	if err != nil {
 		return nil, err
 	}
 
 	var roots []*Root
 	for _, saved := range request.Roots {
-		root, err := c.recall(saved, request)
+		root, err := recallRoot(e, saved, request.Env)
 		if err != nil {
 			return nil, err
 		}
 		roots = append(roots, root)
 	}
-	known := slices.DeleteFunc(slices.Clone(roots), func(root *Root) bool { return root.IsDeclared() || root.Dir == "" })
+	known := filter(roots, func(root *Root) bool { return !root.IsDeclared() && root.Dir != "" })
 	if slices.ContainsFunc(roots, (*Root).IsDeclared) {
-		known = append(known, slices.DeleteFunc(slices.Clone(c.all), func(root *Root) bool { return !root.IsDeclared() })...)
+		known = append(known, filter(e.catalog.all, (*Root).IsDeclared)...)
 	}
 	invocation := Invocation{Env: request.Env, Flags: request.Flags, Finder: request.Finder}
-	c.prepare(known, invocation)
-	if err := cmp.Or(refuseUnusable(roots), refuseSharedState(roots, known)); err != nil {
+	e.preparer.prepare(known, invocation)
+	if err := cmp.Or(checkUsable(roots), checkSharedStates(roots, known)); err != nil {
 		return nil, err
 	}
-	inferOrder(slices.Concat(known, c.otherOwners(known, invocation)))
+	inferOrder(slices.Concat(known, otherOwners(e, known, invocation)))
 	restoreOrder(roots, request.Roots)
 
-	selection := c.selectionOf(roots, sources)
+	selection := e.newSelection(roots, sources)
 	selection.Known = max(len(known), len(roots))
 	return selection, nil
 }
 
 // otherOwners returns the other roots whose states these may read, so that a second plan hides what the first did.
-func (c *catalog) otherOwners(known []*Root, invocation Invocation) []*Root {
+func otherOwners(e *explorer, known []*Root, invocation Invocation) []*Root {
 	if !readsAnyState(known) {
 		return nil
 	}
-	c.addOwners(known, invocation)
-	taken := map[string]bool{}
-	for _, root := range known {
-		taken[root.Name] = true
-	}
-	others := slices.DeleteFunc(slices.Clone(c.all), func(root *Root) bool { return taken[root.Name] })
-	c.prepare(slices.DeleteFunc(slices.Clone(others), func(root *Root) bool { return root.Tree != nil }), invocation)
+	e.addOwners(known, invocation)
+	isKnown := graph.Set(Names(known))
+	others := filter(e.catalog.all, func(root *Root) bool { return !isKnown[root.Name] })
+	e.preparer.prepare(filter(others, func(root *Root) bool { return root.Tree == nil }), invocation)
 	return others
 }
 
-// refuseMissingFiles keeps an apply from going without the preflights and the rules of its plan.
-func refuseMissingFiles(dir string, paths []string) error {
+// checkFilesExist keeps an apply from going without the preflights and the rules of its plan.
+func checkFilesExist(dir string, paths []string) error {
 	for _, path := range paths {
 		if _, err := os.Stat(hclfile.PathFrom(dir, path)); err != nil {
-			return fmt.Errorf("the plans were reviewed with %s, which is not here\nRun apply where plan ran, in the same checkout or another, or name the rules with --rules", path)
+			return fmt.Errorf("the plans were reviewed with %s, which is not here\n"+
+				"Run apply where plan ran, in the same checkout or another, or name the rules with --rules", path)
 		}
 	}
 	return nil
 }
 
-func (c *catalog) recall(saved SavedRoot, request RecallRequest) (*Root, error) {
-	root := &Root{Name: saved.Name, ID: idOf(saved.Name), Path: saved.Path, Place: cli.Place{Env: request.Env}, files: c.Current}
-	dir, err := c.Canonical(filepath.FromSlash(saved.Path))
+// recallRoot finds a saved root again. One that is no longer declared has no folder.
+func recallRoot(e *explorer, saved SavedRoot, env []string) (*Root, error) {
+	root := &Root{Name: saved.Name, ID: idOf(saved.Name), Path: saved.Path, Place: cli.Place{Env: env}, files: e.project.Current}
+	dir, err := e.project.Canonical(filepath.FromSlash(saved.Path))
 	switch {
 	case err != nil && !saved.Declared:
 		return nil, fmt.Errorf("cannot work on the root %q: there is no folder %s", saved.Name, saved.Path)
 	case !saved.Declared:
 		root.Dir = dir
-	case c.byName[saved.Name] == nil && err == nil:
-		if _, err := c.rootsIn(dir); err != nil {
+	case e.catalog.byName[saved.Name] == nil && err == nil:
+		if _, err := e.catalog.rootsIn(dir); err != nil {
 			return nil, err
 		}
 	}
-	if declared := c.byName[saved.Name]; saved.Declared && declared != nil && declared.IsDeclared() {
+	if declared := e.catalog.byName[saved.Name]; saved.Declared && declared != nil && declared.IsDeclared() {
 		root = declared
 	} else if saved.Declared {
 		return root, nil
 	}
 	root.files = nil
-	if err := c.govern(root); err != nil {
+	if err := e.catalog.govern(root); err != nil {
 		return nil, err
 	}
-	return root, c.setPolicy(root)
+	return root, e.policies.assign(root)
 }
 
 func restoreOrder(roots []*Root, saved []SavedRoot) {
@@ -143,12 +143,12 @@ func restoreOrder(roots []*Root, saved []SavedRoot) {
 	}
 }
 
-// portable returns paths that also hold in another checkout, if they lead below the current directory.
-func (c *catalog) portable(paths []string) []string {
+// portablePaths makes the paths below the current directory relative, so that they hold in another checkout.
+func portablePaths(p *project.Project, paths []string) []string {
 	paths = slices.Clone(paths)
 	for i, path := range paths {
-		if full, err := c.Canonical(path); err == nil && filepath.IsAbs(path) && project.Contains(c.Dir, full) {
-			path = c.Show(full)
+		if full, err := p.Canonical(path); err == nil && filepath.IsAbs(path) && project.Contains(p.Dir, full) {
+			path = p.Show(full)
 		}
 		paths[i] = filepath.ToSlash(path)
 	}

@@ -1,4 +1,12 @@
-// Package roots gives each root module one identity, and selects, orders and shares out the roots of a run.
+// Package roots gives each root module one identity, and selects, orders and shards the roots of a run.
+//
+// There is one way in for each kind of command: [Select] for plan and deploy, [Recall] for apply, and [ForReview] for
+// a plan that was made elsewhere. Each opens an explorer, whose parts have one job each:
+//
+//   - the catalog makes every [Root], so that a root is the same however it was reached;
+//   - discovery finds the folders that have a backend;
+//   - policies gives each root its rules, waivers and baselines;
+//   - the preparer reads a root's .tf files, and works out which state it has and which it reads.
 //
 // The current directory and the arguments only select roots. They never change what a root is, or what applies to it.
 // Nothing here starts Terraform, except to ask which product it is.
@@ -9,13 +17,18 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // Root is one root module with one state.
@@ -38,7 +51,7 @@ type Root struct {
 	// NeedsOpenTofu is whether Terraform must not run in the root.
 	NeedsOpenTofu bool
 	// BackendSettings holds those of the backend block, evaluated, and those that init is given. It may hold secrets.
-	BackendSettings map[string]string
+	BackendSettings backend.Settings
 	// Reads holds the remote states that the root reads.
 	Reads []StateRead
 	// InitFlags come from the environment.
@@ -54,18 +67,17 @@ type Root struct {
 	Reasons []string
 
 	// declaration is nil for an undeclared root.
-	declaration *project.Root
-	// files are those that govern the root.
+	declaration *project.RootDeclaration
+	// files are the tfassert.hcl files that govern the root.
 	files []*project.File
 	// upstream holds the roots that it depends on, in the run or not.
 	upstream []*Root
-	product  config.Product
 	// planFlags holds all flags of a plan, in the order in which Terraform takes them.
-	planFlags  cli.Flags
+	planFlags cli.Flags
+	// evaluation, backend and state are set once the root is prepared, unless it is unusable.
 	evaluation *config.Evaluation
-	state      stateAddress
-	// stateIdentity is equal for two roots that use one state. It is empty if there is none to use.
-	stateIdentity string
+	backend    backend.Config
+	state      backend.Identity
 	// unusable says why Terraform cannot run in the root. That matters only if the root is selected.
 	unusable error
 }
@@ -93,16 +105,62 @@ func (r *Root) EffectiveWorkspace() string {
 	return cmp.Or(r.Place.SelectedWorkspace(r.OwnsDataDir), "default")
 }
 
-var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9]+`)
-
-// idOf must not change, since saved plans and data directories are found by it.
-func idOf(name string) string {
-	return strings.TrimLeft(fmt.Sprintf("%.40s-%.12s", unsafeInFileName.ReplaceAllString(name, "-"), digest(name)), "-")
+// Secrecy returns a function that tells whether an output is a secret, in the state that a terraform_remote_state of
+// this root reads. It goes by the files of the state's owner, so it says the same whichever roots are selected.
+// It is not safe for concurrent use.
+func (r *Root) Secrecy() func(reader, output string) plan.Secrecy {
+	judged := secrecies{}
+	return func(reader, output string) plan.Secrecy {
+		return judged.ofReads(r, output, func(address string) bool {
+			return address == reader || strings.Contains(address, "[*]") && blockOf(address) == addrs.WithoutKeys(reader)
+		})
+	}
 }
 
-// digest identifies strings, and slices and maps of them.
-func digest(values ...any) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
+func (r *Root) addFiles(files []*project.File) {
+	for _, file := range files {
+		if !slices.Contains(r.files, file) {
+			r.files = append(r.files, file)
+		}
+	}
+}
+
+// plannedWith returns the files outside its configuration on which a plan of the root depends, but for variable files.
+func (r *Root) plannedWith() (files []string) {
+	for _, flag := range r.InitFlags.Values("-backend-config") {
+		if flag != "" && !strings.Contains(flag, "=") {
+			files = append(files, r.Place.Path(flag))
+		}
+	}
+	for _, file := range slices.Concat(r.planFlags.Values("-target-file"), r.planFlags.Values("-exclude-file")) {
+		files = append(files, r.Place.Path(file))
+	}
+	for _, file := range r.files {
+		files = append(files, file.Baseline)
+	}
+	// A local state may be committed.
+	files = append(files, r.state.LocalFile())
+	for _, read := range r.Reads {
+		files = append(files, read.state.LocalFile())
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
+}
+
+// declarationDigest identifies all that a root block says of the root. Its paths go through movePath first.
+func (r *Root) declarationDigest(movePath func(string) string) string {
+	var varFiles, dependsOn, watch []string
+	for _, file := range r.VarFiles {
+		varFiles = append(varFiles, movePath(file))
+	}
+	if r.IsDeclared() {
+		for _, upstream := range r.declaration.DependsOn {
+			dependsOn = append(dependsOn, upstream.Name)
+		}
+		for _, pattern := range r.declaration.Watch {
+			watch = append(watch, movePath(pattern))
+		}
+	}
+	return digest(movePath(r.Dir), r.BackendConfig, r.Workspace, r.Environment, varFiles, dependsOn, watch)
 }
 
 // Names returns the name of each root.
@@ -114,10 +172,23 @@ func Names(roots []*Root) []string {
 	return names
 }
 
-func (r *Root) addFiles(files []*project.File) {
-	for _, file := range files {
-		if !slices.Contains(r.files, file) {
-			r.files = append(r.files, file)
-		}
-	}
+// filter returns a new slice with the roots for which keep is true.
+func filter(roots []*Root, keep func(*Root) bool) []*Root {
+	return slices.DeleteFunc(slices.Clone(roots), func(root *Root) bool { return !keep(root) })
+}
+
+func eachInParallel(roots []*Root, work func(*Root)) {
+	parallel.Each(len(roots), runtime.GOMAXPROCS(0), func(i int) { work(roots[i]) })
+}
+
+var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9]+`)
+
+// idOf must not change, since saved plans and data directories are found by it.
+func idOf(name string) string {
+	return strings.TrimLeft(fmt.Sprintf("%.40s-%.12s", unsafeInFileName.ReplaceAllString(name, "-"), digest(name)), "-")
+}
+
+// digest identifies strings, and slices and maps of them.
+func digest(values ...any) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
 }

@@ -8,17 +8,6 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
-// Secrecy returns a judge of the outputs that the root reads from other states. It goes by the files of the states'
-// owners, so it says the same whichever roots are selected. It is not safe for concurrent use.
-func (r *Root) Secrecy() func(reader, output string) plan.Secrecy {
-	judged := secrecies{}
-	return func(reader, output string) plan.Secrecy {
-		return judged.ofReads(r, output, func(address string) bool {
-			return address == reader || strings.Contains(address, "[*]") && blockOf(address) == addrs.WithoutKeys(reader)
-		})
-	}
-}
-
 func blockOf(address string) string {
 	return addrs.WithoutKeys(strings.ReplaceAll(address, "[*]", ""))
 }
@@ -28,7 +17,8 @@ type rootOutput struct {
 	name string
 }
 
-// secrecies holds the outputs that have been judged.
+// secrecies holds the outputs that have been judged. Terraform drops the sensitive mark in a remote state, so an output
+// is public only if its owner's files show that.
 type secrecies map[rootOutput]plan.Secrecy
 
 // ofReads judges an output, or for "" all of them, in each state that the selected reads may mean.
@@ -39,7 +29,8 @@ func (s secrecies) ofReads(reader *Root, output string, selects func(address str
 			continue
 		}
 		found = true
-		if read.owners == nil {
+		// The files of a root that only may be the owner cannot show an output to be public.
+		if !read.isOwnerCertain {
 			secrecy = max(secrecy, plan.Unknown)
 		}
 		for _, owner := range read.owners {

@@ -114,8 +114,8 @@ func TestPatternsThatWouldMissTheirRoot(t *testing.T) {
 		`forbid "a" { roots = "./envs/eu/prod/" }`:                `such as "envs/eu/prod"`,
 		`forbid "a" { roots = "envs/*/prdo" }`:                    "No root matches",
 		`forbid "a" { roots = "prod" }`:                           "No root matches",
-		apps + `forbid "a" { roots = "app" }`:                     `Did you mean "app/*"?`,
-		apps + `forbid "a" { roots = ["app/a", "ap/b"] }`:         `Did you mean "app/b"?`,
+		apps + `forbid "a" { roots = "app" }`:                     `No root matches "app". A pattern matches the name of a root, such as "app/a"`,
+		apps + `forbid "a" { roots = ["app/a", "ap/b"] }`:         `No root matches "ap/b"`,
 		apps + `waive "check_block" {;reason = "r";roots = "x";}`: "No root matches",
 	} {
 		newFolder(t, files{"tfassert.hcl": source, "envs/eu/prod/main.tf": module, "envs/us/dev/main.tf": module}).wantError(arguments("envs/eu/prod"), want)

@@ -7,6 +7,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 func TestOrderComesFromRemoteState(t *testing.T) {
@@ -92,7 +93,8 @@ func TestDestroyingAStateThatIsStillRead(t *testing.T) {
 
 func TestRootsThatWouldShareAState(t *testing.T) {
 	t.Parallel()
-	const s3 = `bucket = "b";key = "k";`
+	const s3, pg = `bucket = "b";key = "k";`, `conn_str = "postgres://db.test/tf";`
+	const azure = `storage_account_name = "s";container_name = "c";key = "k";`
 	shared := backend("local", `path = "../shared.tfstate"`)
 	for label, test := range map[string]struct {
 		files  files
@@ -108,6 +110,12 @@ func TestRootsThatWouldShareAState(t *testing.T) {
 		"other password":      {files{"a/main.tf": backend("http", `address = "x";password = "a"`), "b/main.tf": backend("http", `address = "x";password = "b"`)}, true},
 		"newer backend":       {files{"a/main.tf": backend("newer", `at = "x"`), "b/main.tf": backend("newer", `at = "x"`)}, true},
 		"newer, elsewhere":    {files{"a/main.tf": backend("newer", `at = "x"`), "b/main.tf": backend("newer", `at = "y"`)}, false},
+		"other retries":       {files{"a/main.tf": backend("http", `address = "x"`), "b/main.tf": backend("http", `address = "x";retry_max = 5`)}, true},
+		"default schema":      {files{"a/main.tf": backend("pg", pg), "b/main.tf": backend("pg", pg+`schema_name = "terraform_remote_state"`)}, true},
+		"not understood":      {files{"a/main.tf": backend("pg", `conn_str = "?"`), "b/main.tf": backend("pg", `conn_str = "?"`)}, true},
+		"other partition":     {files{"a/main.tf": backend("s3", s3+`region = "us-east-1"`), "b/main.tf": backend("s3", s3+`region = "us-gov-west-1"`)}, false},
+		"unknown partition":   {files{"a/main.tf": backend("s3", s3), "b/main.tf": backend("s3", s3+`region = "us-gov-west-1"`)}, true},
+		"other cloud":         {files{"a/main.tf": backend("azurerm", azure), "b/main.tf": backend("azurerm", azure+`environment = "china"`)}, false},
 		"not yet configured":  {files{"a/main.tf": backend("s3", ""), "b/main.tf": backend("s3", "")}, false},
 	} {
 		t.Run(label, func(t *testing.T) {
@@ -118,6 +126,70 @@ func TestRootsThatWouldShareAState(t *testing.T) {
 				r.wantRoots(arguments("a", "b"), name, "a", "b")
 			}
 		})
+	}
+}
+
+func TestAStateThatCannotBeComparedIsNoted(t *testing.T) {
+	t.Parallel()
+	r := newFolder(t, files{
+		"a/main.tf": `variable "key" {};` + backend("s3", `bucket = "b";key = var.key`),
+		"b/main.tf": backend("s3", `bucket = "b";key = "k"`),
+		"c/main.tf": backend("s3", `bucket = "c";key = "k"`),
+	})
+	wantNote(t, r.selection(arguments("a", "b")), "may share one with another root: a.")
+	if notes := r.selection(arguments("a", "c")).Scope.Notes; len(notes) > 0 {
+		t.Errorf("got %q", notes)
+	}
+}
+
+func TestAReaderIsSelectedHoweverItReachesTheState(t *testing.T) {
+	t.Parallel()
+	const s3, hcp = `bucket = "b";key = "k";`, `organization = "o";`
+	for label, test := range map[string]struct {
+		kind, owner, reader string
+		isSelected          bool
+	}{
+		"another user":       {"pg", `conn_str = "postgres://w:p@db.test/tf"`, `conn_str = "postgres://r:q@db.test:5432/tf"`, true},
+		"another database":   {"pg", `conn_str = "postgres://db.test/tf"`, `conn_str = "postgres://db.test/other"`, false},
+		"default address":    {"consul", `path = "p"`, `path = "p";address = "127.0.0.1:8500"`, true},
+		"credentials in URL": {"http", `address = "https://a.test/s"`, `address = "https://u:p@a.test/s"`, true},
+		"default prefix":     {"oss", `bucket = "b"`, `bucket = "b";prefix = "env:"`, true},
+		"ignored variable":   {"remote", hcp + `hostname = "app.terraform.io";workspaces { name = "w" }`, hcp + `workspaces = { name = "w" }`, true},
+		"server's alias":     {"s3", s3 + `endpoint = "a.test"`, s3 + `endpoint = "b.test"`, true},
+		"another partition":  {"s3", s3 + `region = "us-east-1"`, s3 + `region = "us-gov-west-1"`, false},
+	} {
+		t.Run(label, func(t *testing.T) {
+			t.Parallel()
+			r := newRepository(t, files{
+				"net/main.tf": backend(test.kind, test.owner),
+				"app/main.tf": localBackend + remoteState("x", test.kind, test.reader),
+			})
+			r.write(files{"net/more.tf": module})
+			request, want := roots.Request{All: true, ChangedSince: "main"}, []string{"net"}
+			request.Env = []string{"TF_CLOUD_HOSTNAME=tfe.test"}
+			if test.isSelected {
+				want = append(want, "app < net")
+			}
+			r.wantRoots(request, order, want...)
+		})
+	}
+}
+
+func TestOnlyACertainOwnerShowsAnOutputToBePublic(t *testing.T) {
+	t.Parallel()
+	on := func(server string) string { return `bucket = "b";key = "k";endpoint = "` + server + `"` }
+	r := newFolder(t, files{
+		"one/main.tf":   backend("s3", on("one.test")) + module,
+		"two/main.tf":   backend("s3", on("two.test")) + module,
+		"sure/main.tf":  localBackend + remoteState("x", "s3", on("one.test")),
+		"alias/main.tf": localBackend + remoteState("x", "s3", on("alias.test")),
+	})
+	selection := r.wantRoots(roots.Request{All: true}, order, "one", "two", "sure < one", "alias < one < two")
+	for _, root := range selection.Roots {
+		want, isReader := map[string]plan.Secrecy{"sure": plan.Public, "alias": plan.Unknown}[root.Name]
+		if got := root.Secrecy()("data.terraform_remote_state.x", "x"); isReader && got != want {
+			t.Errorf("%s: got %v, want %v", root.Name, got, want)
+		}
 	}
 }
 

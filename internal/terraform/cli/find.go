@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // CLI is a Terraform or OpenTofu program.
@@ -55,6 +57,37 @@ func (f *Finder) For(ctx context.Context, place Place, needsOpenTofu bool) (CLI,
 		return CLI{}, fmt.Errorf("it needs OpenTofu, and --terraform %s is Terraform\nName OpenTofu instead, or leave the flag out", f.Named)
 	}
 	return f.identified, f.err
+}
+
+// NeedsOpenTofu reports whether a root, read as OpenTofu reads it, must not be given to Terraform.
+//
+// That is so if it encrypts, or has a .tofu file without a .tf file of the same name: Terraform would plan to delete
+// what that file declares. A root whose own .tofu files all have such a twin suits both products. It needs OpenTofu
+// only if tofu is on PATH, and the user has named no program.
+func (f *Finder) NeedsOpenTofu(tree *config.Tree) bool {
+	for node := range tree.All() {
+		// OpenTofu ignores just the twins.
+		if node.Module != nil && countTofuFiles(node.Module) > len(node.Module.Ignored) {
+			return true
+		}
+	}
+	if tree.Module.Encrypted {
+		return true
+	}
+	if f.Named != "" || countTofuFiles(tree.Module) == 0 {
+		return false
+	}
+	_, err := Find("tofu")
+	return err == nil
+}
+
+func countTofuFiles(module *config.Module) (count int) {
+	for _, name := range module.Files {
+		if filepath.Ext(strings.TrimSuffix(name, ".json")) == ".tofu" {
+			count++
+		}
+	}
+	return count
 }
 
 func findAndIdentify(ctx context.Context, place Place, name string) (CLI, error) {

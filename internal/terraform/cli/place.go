@@ -65,6 +65,11 @@ func (p Place) DataPath(names ...string) string {
 	return filepath.Join(p.Path(p.DataDir()), filepath.Join(names...))
 }
 
+// BackendRecord is the file in which init notes the backend and its settings.
+func (p Place) BackendRecord() string {
+	return p.DataPath("terraform.tfstate")
+}
+
 // SelectedWorkspace returns the workspace that TF_WORKSPACE or "workspace select" has chosen, or "".
 // Only the variable counts if the data directory is ours alone.
 func (p Place) SelectedWorkspace(ownsDataDir bool) string {

@@ -11,17 +11,17 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 )
 
-// linkRoots resolves depends_on, in which the label of a block with for_each stands for all of its roots.
-func linkRoots(declared []unlinkedRoot, above *File) (diags hcl.Diagnostics) {
+// resolveDependsOn turns names into roots. The label of a block with for_each stands for all of its roots.
+func resolveDependsOn(declared []pendingRoot, above *File) (diags hcl.Diagnostics) {
 	// A block with for_each would otherwise repeat its problem for every key.
 	reported := map[hcl.Range]bool{}
-	report := func(root *Root, diag *hcl.Diagnostic) {
+	report := func(root *RootDeclaration, diag *hcl.Diagnostic) {
 		reported[root.Source] = true
 		diags = append(diags, diag)
 	}
 
-	byName, byLabel := map[string]*Root{}, map[string][]*Root{}
-	add := func(root *Root) {
+	byName, byLabel := map[string]*RootDeclaration{}, map[string][]*RootDeclaration{}
+	add := func(root *RootDeclaration) {
 		if first := byName[root.Name]; first != nil && !reported[root.Source] {
 			report(root, DuplicateRoot(first, root))
 		}
@@ -33,45 +33,47 @@ func linkRoots(declared []unlinkedRoot, above *File) (diags hcl.Diagnostics) {
 			add(root)
 		}
 	}
-	for _, root := range declared {
-		add(root.Root)
+	for _, pending := range declared {
+		add(pending.root)
 	}
 
-	for _, root := range declared {
-		for _, name := range root.upstreamNames {
+	for _, pending := range declared {
+		root := pending.root
+		for _, name := range pending.upstreamNames {
 			switch {
 			case byName[name] != nil:
 				root.DependsOn = append(root.DependsOn, byName[name])
 			case byLabel[name] != nil:
 				root.DependsOn = append(root.DependsOn, byLabel[name]...)
 			case !reported[root.Source]:
-				report(root.Root, hclfile.Problem(root.dependsOn.Expr.Range(), "Unknown root",
-					"%s depends on %q, but no root in this file or above it has that name.%s", root.Name, name, suggest.Sentence(name, maps.Keys(byName))))
+				report(root, hclfile.Problem(pending.dependsOn.Expr.Range(), "Unknown root",
+					"%s depends on %q, but no root in this file or above it has that name.%s",
+					root.Name, name, suggest.Sentence(name, maps.Keys(byName))))
 			}
 		}
-		slices.SortFunc(root.DependsOn, func(a, b *Root) int { return strings.Compare(a.Name, b.Name) })
+		slices.SortFunc(root.DependsOn, func(a, b *RootDeclaration) int { return strings.Compare(a.Name, b.Name) })
 		root.DependsOn = slices.Compact(root.DependsOn)
 	}
 
 	if cycle := findCycle(declared); cycle != nil && diags == nil {
-		first := declared[slices.IndexFunc(declared, func(root unlinkedRoot) bool { return root.Name == cycle[0] })]
-		report(first.Root, hclfile.Problem(first.dependsOn.Expr.Range(), "Cycle of roots",
+		first := declared[slices.IndexFunc(declared, func(p pendingRoot) bool { return p.root.Name == cycle[0] })]
+		report(first.root, hclfile.Problem(first.dependsOn.Expr.Range(), "Cycle of roots",
 			"These roots depend on each other: %s. Remove one of the dependencies.", strings.Join(cycle, " -> ")))
 	}
 	return diags
 }
 
 // DuplicateRoot returns the problem of a second root with the name of the first.
-func DuplicateRoot(first, second *Root) *hcl.Diagnostic {
+func DuplicateRoot(first, second *RootDeclaration) *hcl.Diagnostic {
 	return hclfile.Problem(second.Source, "Duplicate root",
 		"A root named %q is already declared at %s. Rename one of them.", second.Name, hclfile.Place(first.Source))
 }
 
 // findCycle returns the names along one cycle, with the first repeated at the end.
-func findCycle(declared []unlinkedRoot) []string {
-	cleared := map[*Root]bool{}
-	var visit func(root *Root, trail []string) []string
-	visit = func(root *Root, trail []string) []string {
+func findCycle(declared []pendingRoot) []string {
+	cleared := map[*RootDeclaration]bool{}
+	var visit func(root *RootDeclaration, trail []string) []string
+	visit = func(root *RootDeclaration, trail []string) []string {
 		if cleared[root] {
 			return nil
 		}
@@ -87,8 +89,8 @@ func findCycle(declared []unlinkedRoot) []string {
 		cleared[root] = true
 		return nil
 	}
-	for _, root := range declared {
-		if cycle := visit(root.Root, nil); cycle != nil {
+	for _, pending := range declared {
+		if cycle := visit(pending.root, nil); cycle != nil {
 			return cycle
 		}
 	}

@@ -8,6 +8,17 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
+// Sources is what the command line adds to the project's own files.
+type Sources struct {
+	// Paths are the files and folders of --rules.
+	Paths         []string `json:"paths"`
+	Require       []string `json:"require"`
+	ForbidDestroy []string `json:"forbid_destroy"`
+	// Isolated leaves out the project's own files.
+	Isolated bool `json:"isolated,omitempty"`
+}
+
+// flagRules returns the rules of --require and --forbid-destroy.
 func (s Sources) flagRules() ([]*rules.Rule, error) {
 	required, requireErr := rulesOfFlag("--require", s.Require, rules.RequireType)
 	forbidden, forbidErr := rulesOfFlag("--forbid-destroy", s.ForbidDestroy, rules.ForbidDestroy)

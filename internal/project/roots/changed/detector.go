@@ -1,0 +1,249 @@
+// Package changed tells whether the changes since a git revision touch a root's own files.
+//
+// [Since] asks git for a [Diff]. A [Detector] compares it with all that a root reads: its folder, its modules, its
+// variable files and the paths that its expressions name. What only the old files can tell, such as a backend that is
+// gone, is read from a [BaseTree]. A root that is missed is a false pass, so in doubt a root is touched.
+//
+// Package roots adds the roots that depend on a touched one.
+package changed
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+)
+
+// Diff is how the working tree differs from a merge base.
+type Diff struct {
+	top, base string
+	changes   []git.Change
+}
+
+// Since compares the work tree that holds dir with the merge base of HEAD and a revision.
+func Since(dir, revision string) (diff Diff, err error) {
+	if diff.top, err = git.Top(dir); err != nil {
+		return diff, err
+	}
+	if diff.base, err = git.MergeBase(diff.top, revision); err != nil {
+		return diff, err
+	}
+	diff.changes, err = git.Changes(diff.top, diff.base)
+	return diff, err
+}
+
+// Subject is what a [Detector] must know of a root. Its paths are absolute.
+type Subject struct {
+	Dir string
+	// DeclaredDir is the folder as a root block spells it, perhaps through a symlink. It is empty without a block.
+	DeclaredDir string
+	// Watch holds the patterns of the root block's watch argument.
+	Watch []string
+	// Files are those that a plan of the root is given, wherever they lie.
+	Files      []string
+	Tree       *config.Tree
+	Evaluation *config.Evaluation
+}
+
+// Detector answers questions about one diff. [Detector.Reasons] is safe for concurrent use.
+type Detector struct {
+	project *project.Project
+	diff    Diff
+	paths   changedPaths
+	// seenByGit holds the folders of the work tree that are not ignored.
+	seenByGit map[string]bool
+	// versionFiles holds the changed files of version managers, by folder.
+	versionFiles map[string][]string
+	// inModules holds the changed path in each module's folder, or "", since many roots share a module.
+	inModules once.Map[string, string]
+}
+
+// versionFileNames are the files by which version managers choose Terraform's version.
+var versionFileNames = []string{".terraform-version", ".opentofu-version", ".tool-versions", "mise.toml"}
+
+// NewDetector lists the work tree, to find the symlinks that lead to changed files.
+func NewDetector(p *project.Project, diff Diff, symlinks *project.Symlinks) (*Detector, error) {
+	var err error
+	if diff.top, err = p.Canonical(diff.top); err != nil {
+		return nil, err
+	}
+	folders, err := p.Scan(diff.top)
+	if err != nil {
+		return nil, err
+	}
+	d := &Detector{
+		project:      p,
+		diff:         diff,
+		paths:        newChangedPaths(diff, findSymlinks(folders, symlinks)),
+		seenByGit:    map[string]bool{},
+		versionFiles: map[string][]string{},
+	}
+	for _, file := range d.paths.sorted {
+		if dir := filepath.Dir(file); slices.Contains(versionFileNames, filepath.Base(file)) {
+			d.versionFiles[dir] = append(d.versionFiles[dir], file)
+		}
+	}
+	for _, folder := range folders {
+		d.seenByGit[folder.Dir] = true
+	}
+	return d, nil
+}
+
+// Reasons says how the diff touches a root, and is nil if it does not. A change in a subfolder for which isRoot is
+// true belongs to that other root.
+func (d *Detector) Reasons(root Subject, isRoot func(dir string) bool) (reasons []string) {
+	const enough = 5
+	seen := map[string]bool{}
+	add := func(changed, role string) {
+		if change := d.paths.byPath[changed]; changed != "" && !seen[change.Path] && len(reasons) < enough {
+			seen[change.Path] = true
+			reasons = append(reasons, d.describe(change)+role)
+		}
+	}
+
+	add(d.paths.inFolder(root.Dir, isRoot), "")
+	if root.DeclaredDir != "" {
+		add(d.paths.atOrAbove(root.DeclaredDir), "")
+	}
+	for _, watched := range root.Watch {
+		pattern := pathpattern.FromWildcards(watched)
+		add(d.paths.matching(pattern.Base, pattern.Matches), ", which it watches")
+	}
+	for node := range root.Tree.All() {
+		if node.Parent != nil && node.LocalDir != "" {
+			add(d.inModule(node.LocalDir), ", in a module that it calls")
+		}
+		if node.Module == nil {
+			continue
+		}
+		if node.Parent != nil {
+			add(d.inModule(node.Module.Dir), ", in a module that it calls")
+		}
+		if !d.seenByGit[node.Module.Dir] {
+			const unseen = " is ignored or outside the work tree, so git cannot say whether it changed"
+			reasons = append(reasons, d.project.Show(node.Module.Dir)+unseen)
+		}
+	}
+	for _, file := range slices.Concat(root.Evaluation.VariableFiles(), root.Files, d.versionFilesAbove(root.Dir)) {
+		add(d.paths.affecting(file), ", which it is planned with")
+	}
+	for _, read := range root.Evaluation.Paths() {
+		add(d.paths.matching(read.Base, read.Matches), ", which it may read")
+	}
+	if problems := root.Evaluation.Problems(); len(problems) > 0 {
+		problem := problems[0]
+		problem.File = d.project.Show(problem.File)
+		reasons = append(reasons, "cannot be read in full: "+problem.Error())
+	}
+	return reasons
+}
+
+func (d *Detector) versionFilesAbove(dir string) (files []string) {
+	for ; project.Contains(d.diff.top, dir) && filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		files = append(files, d.versionFiles[dir]...)
+	}
+	return files
+}
+
+func (d *Detector) describe(change git.Change) string {
+	verb := "changed"
+	if change.Added {
+		verb = "was added"
+	} else if change.Deleted {
+		verb = "was deleted"
+	}
+	return fmt.Sprintf("%s %s", d.project.Show(filepath.Join(d.diff.top, change.Path)), verb)
+}
+
+// TouchesModule reports whether any file of the module in dir has changed, since a script in it may read the others.
+func (d *Detector) TouchesModule(dir string) bool {
+	return d.inModule(dir) != ""
+}
+
+func (d *Detector) inModule(dir string) string {
+	return d.inModules.Get(dir, func() string { return d.paths.inFolder(dir, project.HasConfiguration) })
+}
+
+// MayChangeRules reports whether the rules files, or what they read, may have been others at the merge base.
+func (d *Detector) MayChangeRules(files []*project.File) bool {
+	// A file that is gone, or no longer included, is not among the inputs.
+	for _, change := range d.diff.changes {
+		if name := strings.ToLower(path.Base(change.Path)); path.Ext(name) == ".hcl" && name[0] != '.' {
+			return true
+		}
+	}
+	hasChanged := func(file string) bool { return d.paths.affecting(file) != "" }
+	return len(d.diff.changes) > 0 && slices.ContainsFunc(files, func(file *project.File) bool {
+		inputs := d.project.InputsOf(file)
+		return inputs.Anything ||
+			slices.ContainsFunc(inputs.Files, hasChanged) ||
+			slices.ContainsFunc(inputs.Folders, d.paths.changesNamesIn)
+	})
+}
+
+// FoldersOfRulesFiles returns each folder whose tfassert.hcl was added, changed or deleted.
+func (d *Detector) FoldersOfRulesFiles() (dirs []string) {
+	for _, change := range d.diff.changes {
+		if path.Base(change.Path) == project.FileName {
+			dirs = append(dirs, filepath.Join(d.diff.top, path.Dir(change.Path)))
+		}
+	}
+	return dirs
+}
+
+// FormerBackendFiles returns the changed .tf files that may have held another backend at the merge base.
+func (d *Detector) FormerBackendFiles(loader *config.Loader) (files []string) {
+	for _, change := range d.diff.changes {
+		if change.Added || !config.IsConfigFile(path.Base(change.Path)) {
+			continue
+		}
+		file := filepath.Join(d.diff.top, change.Path)
+		module, err := loader.Module(filepath.Dir(file), config.OpenTofu)
+		backendIsUnchanged := err == nil && module.Backend != nil && d.paths.atOrAbove(module.Backend.File) == ""
+		if change.Deleted || !backendIsUnchanged {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Export writes files of the merge base to a temporary folder, or all of its files if files is nil.
+func (d *Detector) Export(files []string) (*BaseTree, error) {
+	scratch, err := os.MkdirTemp("", "tfassert-base")
+	if err != nil {
+		return nil, err
+	}
+	tree := &BaseTree{scratch: scratch, now: d.diff.top, changed: d.paths}
+	if err := d.exportInto(tree, files); err != nil {
+		tree.Close()
+		return nil, err
+	}
+	return tree, nil
+}
+
+func (d *Detector) exportInto(tree *BaseTree, files []string) error {
+	scratch, err := d.project.Canonical(tree.scratch)
+	if err != nil {
+		return err
+	}
+	tree.then = filepath.Join(scratch, "tree")
+	// The .git folder ends the search for rules files above.
+	for _, dir := range []string{filepath.Join(tree.then, ".git"), tree.PathThen(d.project.Dir)} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+	}
+	var names []string
+	for _, file := range files {
+		names = append(names, project.Relative(d.diff.top, file))
+	}
+	return git.Export(d.diff.top, d.diff.base, tree.then, names)
+}

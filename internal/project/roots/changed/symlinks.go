@@ -1,0 +1,62 @@
+package changed
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+)
+
+// symlinkIndex holds the symlinks of a work tree, by the path that each one names.
+type symlinkIndex struct {
+	byTarget map[string][]string
+	targets  []string
+}
+
+func findSymlinks(folders []project.Folder, resolver *project.Symlinks) symlinkIndex {
+	l := symlinkIndex{byTarget: map[string][]string{}}
+	for _, folder := range folders {
+		for _, entry := range folder.Entries {
+			if entry.Type()&fs.ModeSymlink == 0 {
+				continue
+			}
+			symlink := filepath.Join(folder.Dir, entry.Name())
+			text, _ := os.Readlink(symlink)
+			named := hclfile.PathFrom(folder.Dir, text)
+			// The two differ if the way leads through another symlink, and a change of either counts.
+			for _, target := range slices.Compact([]string{named, resolver.Resolve(named)}) {
+				l.byTarget[target] = append(l.byTarget[target], symlink)
+			}
+		}
+	}
+	l.targets = slices.Sorted(maps.Keys(l.byTarget))
+	return l
+}
+
+// waysTo returns path, and the others that reach it or something below it through symlinks.
+// Each symlink counts once.
+func (l symlinkIndex) waysTo(path string) []string {
+	ways := []string{path}
+	followed := map[string]bool{}
+	follow := func(target, rest string) {
+		if !followed[target] {
+			followed[target] = true
+			for _, symlink := range l.byTarget[target] {
+				ways = append(ways, symlink+rest)
+			}
+		}
+	}
+	for i := 0; i < len(ways) && len(l.targets) > 0; i++ {
+		for target := ways[i]; filepath.Dir(target) != target; target = filepath.Dir(target) {
+			follow(target, ways[i][len(target):])
+		}
+		for _, target := range pathsBelow(l.targets, ways[i]) {
+			follow(target, "")
+		}
+	}
+	return ways
+}

@@ -1,0 +1,192 @@
+package roots
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
+)
+
+// mergeBase compares the project with what it was at the merge base, for what the working tree alone cannot tell.
+type mergeBase struct {
+	present  *explorer
+	detector *changed.Detector
+	tree     *changed.BaseTree
+
+	// redefined gives the reason for each root whose declaration or rules have changed.
+	redefined map[*Root]string
+	// abandoned holds the roots of the merge base whose state no root has now, and findings warns of them.
+	abandoned []*Root
+	findings  []result.Finding
+}
+
+// compareWithMergeBase exports files only if a rules file or what it reads has changed, or a folder may have lost its
+// backend. For most commits that is not so.
+func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Root, request Request) (*mergeBase, error) {
+	m := &mergeBase{present: e, detector: detector, redefined: map[*Root]string{}}
+	backendFiles := detector.FormerBackendFiles(&e.preparer.loader)
+	rulesMayDiffer := detector.MayChangeRules(e.catalog.filesOf(chosen))
+	var err error
+	switch {
+	case rulesMayDiffer:
+		m.tree, err = detector.Export(nil)
+	case backendFiles != nil:
+		m.tree, err = detector.Export(backendFiles)
+	default:
+		return m, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer m.tree.Close()
+
+	var former []*Root
+	if rulesMayDiffer {
+		former = m.compareDeclarations(chosen, request.Sources)
+	}
+	former = append(former, m.formerRootsOf(backendFiles, former)...)
+	m.findAbandoned(former, request.Env)
+	m.warnOfAbandoned()
+	return m, nil
+}
+
+// compareDeclarations reads the project as it was, and notes which of the chosen roots are redefined. If it cannot be
+// read, all are. It returns the former roots that are gone, or are declared in another way.
+func (m *mergeBase) compareDeclarations(chosen []*Root, sources project.Sources) []*Root {
+	sources.Paths = slices.Clone(sources.Paths)
+	for i, path := range sources.Paths {
+		if full, err := m.present.project.Canonical(path); err == nil {
+			sources.Paths[i] = m.tree.PathThen(full)
+		}
+	}
+	past, err := newExplorer(m.tree.PathThen(m.present.project.Dir), sources)
+	if err != nil {
+		for _, root := range chosen {
+			m.redefined[root] = "the rules files of the merge base cannot be read, so it may have changed"
+		}
+		return nil
+	}
+	for _, dir := range m.detector.FoldersOfRulesFiles() {
+		// A mistake in a file shows in the roots that it governs.
+		_ = past.catalog.visit(m.tree.PathThen(dir))
+		_ = m.present.catalog.visit(dir)
+	}
+
+	isDeclaredAlike := func(a, b *Root) bool {
+		return a.declarationDigest(m.tree.PathNow) == b.declarationDigest(m.tree.PathNow)
+	}
+	for _, root := range chosen {
+		switch former := m.counterpart(past, root); {
+		case former == nil || !isDeclaredAlike(former, root):
+			m.redefined[root] = "its declaration is new, or changed"
+		case !slices.Equal(past.policies.fingerprints(former), m.present.policies.fingerprints(root)):
+			m.redefined[root] = "its rules changed"
+		}
+	}
+	return filter(past.catalog.all, func(former *Root) bool {
+		if root := m.present.catalog.byName[former.Name]; root != nil {
+			return !isDeclaredAlike(former, root)
+		}
+		return former.IsDeclared()
+	})
+}
+
+// counterpart returns what a root was at the merge base, with its policy, or nil.
+func (m *mergeBase) counterpart(past *explorer, root *Root) *Root {
+	dir := m.tree.PathThen(root.Dir)
+	if root.IsDeclared() {
+		_ = past.catalog.visit(m.tree.PathThen(root.declaration.File.Dir))
+	} else if excluded, _ := past.discovery.isExcluded(dir); excluded {
+		return nil
+	} else if _, err := past.catalog.rootsIn(dir); err != nil {
+		return nil
+	}
+	former := past.catalog.byName[root.Name]
+	if former == nil || past.catalog.govern(former) != nil || past.policies.assign(former) != nil {
+		return nil
+	}
+	return former
+}
+
+// formerRootsOf returns the roots that the folders of the files were, but for those that are already known.
+func (m *mergeBase) formerRootsOf(files []string, known []*Root) (former []*Root) {
+	seen := map[string]bool{}
+	for _, root := range known {
+		seen[root.Dir] = true
+	}
+	for _, file := range files {
+		now := filepath.Dir(file)
+		then := m.tree.PathThen(now)
+		if seen[then] {
+			continue
+		}
+		seen[then] = true
+		m.tree.AddUnchangedFiles(now)
+		for _, root := range m.present.catalog.byDir[now] {
+			settings := root.Settings
+			settings.Dir = then
+			former = append(former, &Root{Name: root.Name, Settings: settings})
+		}
+		if had, _ := m.present.discovery.hasBackend(then); had && !m.present.catalog.hasRootIn(now) {
+			if has, _ := m.present.discovery.hasBackend(now); !has {
+				former = append(former, &Root{Name: m.present.catalog.nameOf(now), Settings: project.Settings{Dir: then}})
+			}
+		}
+	}
+	return former
+}
+
+// findAbandoned keeps those former roots whose state no root has now. A root that is still there counts only if both
+// its former and its present state are known.
+func (m *mergeBase) findAbandoned(former []*Root, env []string) {
+	byName := m.present.catalog.byName
+	for _, root := range former {
+		// The export has no record of "workspace select".
+		if present := byName[root.Name]; present != nil && root.Workspace == "" && present.Workspace == "" {
+			root.Workspace = present.Place.SelectedWorkspace(present.OwnsDataDir)
+		}
+	}
+	m.present.preparer.prepare(former, Invocation{Env: env})
+	owners := byStateName(m.present.catalog.all)
+	for _, root := range former {
+		if file := root.state.LocalFile(); file != "" {
+			root.state = root.state.WithLocalFile(m.tree.PathNow(file))
+		}
+		// The readers of a state that may still be owned are selected through that owner, whose files have changed.
+		mayBeOwned := slices.ContainsFunc(owners[root.state.Name()], func(owner *Root) bool {
+			return owner.state.Compare(root.state) != backend.Different
+		})
+		present := byName[root.Name]
+		isComparable := present == nil || root.state.IsNamed() && present.state.IsNamed() && hasState(present)
+		if isComparable && !mayBeOwned {
+			m.abandoned = append(m.abandoned, root)
+		}
+	}
+}
+
+// warnOfAbandoned warns of those abandoned roots that this run would have covered.
+func (m *mergeBase) warnOfAbandoned() {
+	currentDir := m.present.project.Dir
+	for _, root := range m.abandoned {
+		dir := m.tree.PathNow(root.Dir)
+		excluded, _ := m.present.discovery.isExcluded(dir)
+		isCovered := project.Contains(currentDir, dir) && !excluded
+		if root.IsDeclared() {
+			isCovered = project.Contains(currentDir, dir) || m.tree.PathNow(root.declaration.File.Dir) == currentDir
+		}
+		if !isCovered {
+			continue
+		}
+		message := root.Name + " was a root at the merge base and is gone, so nothing manages the resources in its state. " +
+			"If any are left, bring it back and destroy them first."
+		if m.present.catalog.byName[root.Name] != nil {
+			message = root.Name + " had another state at the merge base. " +
+				"Unless you have migrated that one, nothing manages its resources."
+		}
+		m.findings = append(m.findings, m.present.policies.warning(rules.RemovedRoot, root.Name, message))
+	}
+}
