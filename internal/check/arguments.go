@@ -1,8 +1,6 @@
 package check
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,9 +10,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Arguments holds the arguments of a block by name. A value is nil, [Unknown], a bool, a json.Number,
+// Arguments holds the arguments of a block by name. A value is nil, [Unknown], a bool, a [Number],
 // a string, a []any or a map[string]any. As in Terraform, null counts as not set.
 type Arguments map[string]any
 
@@ -22,11 +23,25 @@ type Arguments map[string]any
 // so what is decoded from it must not be run.
 type Unknown struct{}
 
+// Number is a number in decimal. It stays text, because Terraform's numbers have more digits than Go's.
+type Number string
+
+// MarshalJSON writes the number without quotes. The JSON library then refuses an infinite one.
+func (n Number) MarshalJSON() ([]byte, error) {
+	return []byte(n), nil
+}
+
 // ArgumentFromJSON returns one value for [Arguments].
 func ArgumentFromJSON(text []byte) (value any, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err = decoder.Decode(&value)
+	numbersAsText := json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, target *any) error {
+		if decoder.PeekKind() != '0' {
+			return errors.ErrUnsupported // This leaves the value to the library.
+		}
+		number, err := decoder.ReadValue()
+		*target = Number(number)
+		return err
+	})
+	err = json.Unmarshal(text, &value, json.WithUnmarshalers(numbersAsText))
 	return value, err
 }
 
@@ -60,8 +75,8 @@ func AsText(value any) (text string, ok bool) {
 		return value, true
 	case bool:
 		return strconv.FormatBool(value), true
-	case json.Number:
-		return value.String(), true
+	case Number:
+		return string(value), true
 	}
 	return "", false
 }
@@ -235,7 +250,7 @@ func (a argument) jsonText() []byte {
 	if !a.isSet() {
 		return nil
 	}
-	text, err := json.Marshal(a.value)
+	text, err := json.Marshal(a.value, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		a.refuse("must not hold an infinite number, which JSON does not have")
 	}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -63,7 +62,7 @@ func TestUnknownArgumentsAreNotRefused(t *testing.T) {
 	}
 	parts := Arguments{
 		"url": Unknown{}, "address": Unknown{}, "command": []any{Unknown{}}, "status_codes": []any{Unknown{}}, "headers": map[string]any{"A": Unknown{}},
-		"retry": map[string]any{"attempts": Unknown{}, "successes": json.Number("2"), "interval": Unknown{}}, "expect_json": []any{Unknown{}},
+		"retry": map[string]any{"attempts": Unknown{}, "successes": Number("2"), "interval": Unknown{}}, "expect_json": []any{Unknown{}},
 	}
 	for _, arguments := range []Arguments{whole, parts} {
 		_, ofCommands := DecodeCommands(arguments)
@@ -72,5 +71,18 @@ func TestUnknownArgumentsAreNotRefused(t *testing.T) {
 		if ofCommands != nil || ofHTTP != nil || ofTCP != nil {
 			t.Error(ofCommands, ofHTTP, ofTCP)
 		}
+	}
+}
+
+func TestExpectedJSONKeepsEveryDigit(t *testing.T) {
+	t.Parallel()
+	const expected = `[9007199254740993,{"a":1e400},null,"1"]`
+	value, err := ArgumentFromJSON([]byte(expected))
+	d := &decoder{arguments: Arguments{"finite": value, "infinite": []any{Number("+Inf")}}}
+	if got := d.get("finite").jsonText(); err != nil || string(got) != expected {
+		t.Errorf("got %s and %v", got, err)
+	}
+	if d.get("infinite").jsonText(); len(d.problems) != 1 {
+		t.Errorf("an infinite number gives %v", d.problems)
 	}
 }

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -90,7 +89,7 @@ func decodePlain(decoder *msgpack.Decoder) (any, error) {
 	case nil, bool, string:
 		return scalar, err
 	}
-	return json.Number(fmt.Sprint(scalar)), err
+	return check.Number(fmt.Sprint(scalar)), err
 }
 
 // encodeWith returns the block as it came, but for the given attributes.

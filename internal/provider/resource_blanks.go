@@ -2,9 +2,10 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 	"reflect"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
@@ -28,14 +29,14 @@ func isBlankChecks(checks any) bool {
 type stateBlanker struct{ tfprotov6.ProviderServer }
 
 func (s stateBlanker) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	var stored map[string]json.RawMessage
+	var stored map[string]jsontext.Value
 	// The framework reports a state that cannot be read.
 	if req.RawState == nil || json.Unmarshal(req.RawState.JSON, &stored) != nil {
 		return s.ProviderServer.UpgradeResourceState(ctx, req)
 	}
 	blank := func(name, value string) {
 		if stored[name] != nil && string(stored[name]) != "null" {
-			stored[name] = json.RawMessage(value)
+			stored[name] = jsontext.Value(value)
 		}
 	}
 	blank("error_message", `""`)

@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"encoding/json"
 	"maps"
 	"math/big"
 
@@ -46,9 +45,9 @@ func plainValue(value tftypes.Value) any {
 		number := unwrap[big.Float](value)
 		// A large integer may arrive as a float64, whose shortest form would be rounded.
 		if number.IsInt() && number.Prec() <= 64 {
-			return json.Number(number.Text('f', 0))
+			return check.Number(number.Text('f', 0))
 		}
-		return json.Number(number.Text('g', -1))
+		return check.Number(number.Text('g', -1))
 	}
 	return unwrap[string](value)
 }

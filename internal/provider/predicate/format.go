@@ -1,12 +1,12 @@
 package predicate
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -15,7 +15,7 @@ func formatPredicates() []Predicate {
 		{
 			Name: "valid_json", Meaning: "a string is valid JSON", True: `"[1, 2]"`, False: `"{ a: 1 }"`,
 			Parameters: []Parameter{subject("json", String)},
-			decide:     ofOne(func(s string) bool { return json.Valid([]byte(s)) }),
+			decide:     ofOne(isJSON),
 		},
 		{
 			Name: "valid_yaml", Meaning: "a string is valid YAML", True: `"ports: [80, 443]"`, False: `"ports: [80, 443"`,
@@ -37,6 +37,11 @@ func formatPredicates() []Predicate {
 			},
 		},
 	}
+}
+
+// isJSON accepts a repeated name and an escape for half a character, as Terraform's jsondecode does.
+func isJSON(text string) bool {
+	return jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // isYAML reads nodes and not values, because the library compares each key of a mapping with every other.

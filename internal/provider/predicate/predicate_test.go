@@ -137,6 +137,7 @@ func TestEdges(t *testing.T) {
 		{"valid_json", list{""}, "false"},
 		{"valid_json", list{"{} {}"}, "false"},
 		{"valid_json", list{"5"}, "true"},
+		{"valid_json", list{`{"a": 1, "a": "\ud800"}`}, "true"},
 		{"valid_yaml", list{"[1, 2]"}, "true"},
 		{"valid_yaml", list{""}, "true"},
 		{"valid_yaml", list{"1: one"}, "true"},
