@@ -13,7 +13,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 func evalCommand() *cobra.Command {
@@ -73,7 +73,7 @@ PLAN is as for "tfassert review". The expression can use all that a rule's condi
 func writeValue(text *strings.Builder, value cty.Value, lineStart string) {
 	switch {
 	case value.IsMarked():
-		text.WriteString(plan.Hidden)
+		text.WriteString(secrets.Hidden)
 	case !value.IsKnown():
 		text.WriteString("(known after apply)")
 	case value.IsNull() || !value.CanIterateElements() || value.LengthInt() == 0:

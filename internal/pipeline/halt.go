@@ -11,7 +11,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 // halt ends a job with a status other than the one that it was working towards. Its message is fit to publish.
@@ -41,13 +41,13 @@ func haltFor(err error) *halt {
 }
 
 // errorSummaries lists the first of Terraform's errors, each with its summary and its place, and without secrets.
-func errorSummaries(errs cli.Diagnostics, secrets *plan.Secrets) string {
+func errorSummaries(errs cli.Diagnostics, known *secrets.Set) string {
 	const most, longest = 5, 200
 	var list strings.Builder
 	for _, e := range errs[:min(len(errs), most)] {
 		summary, where := e.Summary, strings.Trim(e.Address+", "+e.Location(), ", ")
-		secrets.Publish(&summary)
-		secrets.Publish(&where)
+		known.Publish(&summary)
+		known.Publish(&where)
 		summary, _, _ = strings.Cut(summary, "\n")
 		list.WriteString("\nError: " + logtext.Shorten(summary, longest))
 		if where != "" {
@@ -61,9 +61,9 @@ func errorSummaries(errs cli.Diagnostics, secrets *plan.Secrets) string {
 }
 
 // variableSecrets returns the values of a root's sensitive and ephemeral variables, which are known before any plan.
-func variableSecrets(root *roots.Root) *plan.Secrets {
+func variableSecrets(root *roots.Root) *secrets.Set {
 	if root.Tree == nil {
 		return nil
 	}
-	return plan.NewSecrets(root.Tree.Evaluate().SecretVariables()...)
+	return secrets.Of(root.Tree.Evaluate().SecretVariables()...)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/compare"
 )
 
 // An apply evaluates the blocks that it changes once more. A file or a sensitive variable can then reach a provisioner,
@@ -41,15 +42,15 @@ func evaluatedByApply(p *plan.Plan) (addresses []string) {
 }
 
 // fingerprint identifies a plan, with the sensitive variables that its changes read.
-func fingerprint(p *plan.Plan, tree *config.Tree, refreshOnly bool) *plan.Fingerprint {
-	options := plan.CompareOptions{RefreshOnly: refreshOnly, IgnoredVariables: tree.Module.EphemeralVariables()}
+func fingerprint(p *plan.Plan, tree *config.Tree, refreshOnly bool) *compare.Fingerprint {
+	options := compare.Options{RefreshOnly: refreshOnly, IgnoredVariables: tree.Module.EphemeralVariables()}
 	feeders := tree.FeedersOf(evaluatedByApply(p), false)
 	for _, name := range slices.Sorted(maps.Keys(tree.Module.Variables)) {
 		if tree.Module.Variables[name].Sensitive && (feeders.Variables[name] || feeders.Incomplete) {
 			options.AppliedSecrets = append(options.AppliedSecrets, name)
 		}
 	}
-	return new(p.Fingerprint(options))
+	return new(compare.Take(p, options))
 }
 
 // inputDifference says how the state or the code of a second plan differs from the reviewed one, or returns "".

@@ -20,6 +20,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 // job is the work on one root. Only the jobs that come after it may read it, and only once it has ended.
@@ -351,8 +352,8 @@ func (j *job) show(ctx context.Context, file store.PlanFile, wantText bool) (*pl
 	return p, text, nil
 }
 
-func (j *job) originOf(file store.PlanFile) plan.Origin {
-	return plan.Origin{File: string(file), Secrecy: j.root.Secrecy()}
+func (j *job) originOf(file store.PlanFile) secrets.Origin {
+	return secrets.Origin{File: string(file), Secrecy: j.root.Secrecy()}
 }
 
 // recordInputs notes what the apply of a plan that has passed must find unchanged.
@@ -430,25 +431,25 @@ func (j *job) planFailed(ctx context.Context, err error) error {
 // quote any value, and which only a CI system's log masks. A provider can put a value in a summary too, so those are
 // given only if the secrets are known. p is nil if the plan has not been read.
 func (j *job) failed(ctx context.Context, failure *workdir.Failure, p *plan.Plan) error {
-	var secrets *plan.Secrets
-	known := false
+	var known *secrets.Set
+	knowsAll := false
 	if len(failure.Errors) > 0 {
-		secrets, known = j.knownSecrets(ctx, p)
+		known, knowsAll = j.knownSecrets(ctx, p)
 	}
 	j.outcome.Lock = failure.Lock
-	secrets.Publish(j.outcome.Lock)
-	if !known {
+	known.Publish(j.outcome.Lock)
+	if !knowsAll {
 		return failure
 	}
-	return halted(result.Failed, "%v%s", failure, errorSummaries(failure.Errors, secrets))
+	return halted(result.Failed, "%v%s", failure, errorSummaries(failure.Errors, known))
 }
 
 // knownSecrets returns the secrets of the root's variables and of its plan, which it reads if p is nil: Terraform also
 // saves a plan that fails midway. It reports false if that plan cannot be read.
-func (j *job) knownSecrets(ctx context.Context, p *plan.Plan) (_ *plan.Secrets, ok bool) {
+func (j *job) knownSecrets(ctx context.Context, p *plan.Plan) (_ *secrets.Set, ok bool) {
 	given := variableSecrets(j.root)
 	if p != nil {
-		return plan.JoinSecrets(given, p.Secrets()), true
+		return secrets.Join(given, p.Secrets()), true
 	}
 	if _, err := os.Stat(string(j.file)); errors.Is(err, os.ErrNotExist) {
 		return given, true
@@ -457,7 +458,7 @@ func (j *job) knownSecrets(ctx context.Context, p *plan.Plan) (_ *plan.Secrets, 
 	if err != nil {
 		return given, false
 	}
-	return plan.JoinSecrets(given, plan.SecretsIn(shown.JSON, j.originOf(j.file))), true
+	return secrets.Join(given, plan.SecretsIn(shown.JSON, j.originOf(j.file))), true
 }
 
 // upstream returns what the roots before this one, however far back, are about to do.

@@ -18,7 +18,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 // run is one command at work on its selection of roots.
@@ -115,11 +115,11 @@ func (r *run) runPreflights(ctx context.Context, phases []string) {
 	})
 	found := slices.Concat(findings...)
 	if found != nil {
-		var secrets []*plan.Secrets
+		var known []*secrets.Set
 		for _, root := range r.selection.Roots {
-			secrets = append(secrets, variableSecrets(root))
+			known = append(known, variableSecrets(root))
 		}
-		plan.JoinSecrets(secrets...).Publish(&found)
+		secrets.Join(known...).Publish(&found)
 	}
 	r.preflights = append(r.preflights, found...)
 }

@@ -121,6 +121,30 @@ func (f *Folder) ClearResults() error {
 	return os.RemoveAll(ResultsDir(f.dir))
 }
 
+// WriteManifest saves the verdicts, without which no plan in the folder is applied.
+func (f *Folder) WriteManifest(m *Manifest) error {
+	content, err := m.encode()
+	if err == nil {
+		err = private.WriteFile(f.manifestFile(), content)
+	}
+	if err != nil {
+		return fmt.Errorf("the plans cannot be applied, because their verdicts were not saved: %w", err)
+	}
+	return nil
+}
+
+// ReadManifest returns what the last plan run saved.
+func (f *Folder) ReadManifest() (*Manifest, error) {
+	content, err := os.ReadFile(f.manifestFile())
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, errNoPlans(f.name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return decodeManifest(content, f.name)
+}
+
 // WriteResult saves a command's result, with the digest that all shards of its run have in common.
 func (f *Folder) WriteResult(res *result.Result, selection string) error {
 	var content bytes.Buffer

@@ -1,16 +1,16 @@
 package store
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/compare"
 )
 
 // The version of the manifest changes when an older tfassert would apply what a newer one would refuse.
@@ -23,7 +23,7 @@ const (
 // It is written once, when the run ends, so there is never half of one.
 type Manifest struct {
 	FormatVersion string `json:"format_version"`
-	// Run is random. It tells this run's marks from those that an earlier one left.
+	// Run is random. It tells the roots that are finished for these plans from those of an earlier plan run.
 	Run    string        `json:"run"`
 	Rules  roots.Record  `json:"rules"`
 	FailOn result.FailOn `json:"fail_on"`
@@ -36,13 +36,75 @@ type Manifest struct {
 	// Selection is the digest that all shards of the run have in common.
 	Selection  string           `json:"selection"`
 	Preflights []result.Finding `json:"preflights"`
-	// Review holds what was found of the whole run, and of no one root.
+	// Review holds the findings that belong to no single root.
 	Review result.Review `json:"review"`
 	Roots  []Record      `json:"roots"`
 }
 
-// Record is what the plan run made of one root.
+// HasChanges reports whether any root has a plan to apply.
+func (m *Manifest) HasChanges() bool {
+	return slices.ContainsFunc(m.Roots, func(record Record) bool { return record.Status == result.Changed })
+}
+
+// isOrdered reports whether the roots have distinct names, come only after each other, and form no cycle.
+func (m *Manifest) isOrdered() bool {
+	after := graph.Graph[string]{}
+	for _, record := range m.Roots {
+		after[record.Name] = record.After
+	}
+	for name := range after {
+		for _, earlier := range graph.Reach(after.Next, name) {
+			if _, isListed := after[earlier]; !isListed || earlier == name {
+				return false
+			}
+		}
+	}
+	return len(after) == len(m.Roots)
+}
+
+// encode writes a nil list as null, since [roots.Record] tells that from an empty one.
+func (m *Manifest) encode() ([]byte, error) {
+	m.FormatVersion = manifestVersion
+	return json.Marshal(m, json.FormatNilSliceAsNull(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// decodeManifest reads any version up to ours. Its errors name the folder.
+func decodeManifest(content []byte, folder string) (*Manifest, error) {
+	damaged := fmt.Errorf("the list of plans in %s is damaged\nRun tfassert plan again", folder)
+	// The version is decoded by itself, so that a newer one is recognised whatever its other fields hold.
+	var header struct {
+		FormatVersion string `json:"format_version"`
+	}
+	if json.Unmarshal(content, &header) != nil || header.FormatVersion == "" {
+		return nil, damaged
+	}
+	if header.FormatVersion != manifestVersion && header.FormatVersion != firstManifestVersion {
+		return nil, fmt.Errorf("a newer tfassert made the plans in %s\nApply them with that one, or plan again", folder)
+	}
+
+	var stored struct {
+		Manifest
+		// Version 1 says these once, for all roots.
+		RootBlocks bool   `json:"root_blocks"`
+		Terraform  string `json:"terraform"`
+	}
+	m := &stored.Manifest
+	if json.Unmarshal(content, &stored) != nil || m.Run == "" || !m.isOrdered() {
+		return nil, damaged
+	}
+	if m.FormatVersion == firstManifestVersion {
+		m.Destroy = slices.Contains(m.Flags, "-destroy")
+		for i := range m.Roots {
+			m.Roots[i].Declared = stored.RootBlocks
+			m.Roots[i].Binding.Terraform = stored.Terraform
+		}
+	}
+	return m, nil
+}
+
+// Record is what the plan run saves of one root.
 type Record struct {
+	// The fields of the root's outcome are at the top level of the JSON.
 	result.Root
 	// Declared is whether the root comes from a root block.
 	Declared bool          `json:"declared"`
@@ -53,7 +115,8 @@ type Record struct {
 	Plan PlanRecord `json:"plan,omitzero"`
 }
 
-// Binding is where, and with what, a plan was made. Terraform itself would apply a root's first plan in any other root.
+// Binding says where and with what a plan was made, so that it is applied nowhere else. Terraform alone would apply
+// a root's first plan in any other root.
 type Binding struct {
 	// Dir is absolute. Files is the digest of the .tf files in it.
 	Dir   string `json:"dir"`
@@ -74,12 +137,12 @@ type Binding struct {
 type PlanRecord struct {
 	Checksum string `json:"sha256"`
 	// LowersGates is set if the review saw, and let pass, a gate that TF_ASSERT_MAX_SEVERITY had lowered.
-	LowersGates bool `json:"lowers_gates,omitempty"`
+	LowersGates bool `json:"lowers_gates,omitzero"`
 	// MaxSeverity is the value that the variable had for the plan.
 	MaxSeverity string `json:"max_severity,omitempty"`
-	// Fingerprint and Inputs are set for a root that may be planned again. A manifest of version 1 has no fingerprints.
-	Fingerprint *plan.Fingerprint `json:"fingerprint,omitempty"`
-	Inputs      Inputs            `json:"effect,omitzero"`
+	// Fingerprint and Inputs are set for a root that may be planned again. Version 1 has no fingerprints.
+	Fingerprint *compare.Fingerprint `json:"fingerprint,omitempty"`
+	Inputs      Inputs               `json:"effect,omitzero"`
 	// Files has the digest of each file that the changes read, by its path from the root's folder.
 	Files map[string]string `json:"files,omitempty"`
 }
@@ -90,78 +153,4 @@ type Inputs struct {
 	State string `json:"state"`
 	// Modules maps each installed module's key to the digest of its files. The root's key is empty.
 	Modules map[string]string `json:"modules"`
-}
-
-// WriteManifest makes the plans in the folder fit to be applied.
-func (f *Folder) WriteManifest(m *Manifest) error {
-	m.FormatVersion = manifestVersion
-	content, err := json.Marshal(m)
-	if err == nil {
-		err = private.WriteFile(f.manifestFile(), content)
-	}
-	if err != nil {
-		return fmt.Errorf("the plans cannot be applied, because their verdicts were not saved: %w", err)
-	}
-	return nil
-}
-
-// ReadManifest returns what the last plan run saved.
-func (f *Folder) ReadManifest() (*Manifest, error) {
-	content, err := os.ReadFile(f.manifestFile())
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, errNoPlans(f.name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	var stored struct {
-		Manifest
-		// Version 1 says these once, for all roots.
-		RootBlocks bool   `json:"root_blocks"`
-		Terraform  string `json:"terraform"`
-	}
-	// A value of the wrong type does not end the decoding, so a newer version is still recognised.
-	err = json.Unmarshal(content, &stored)
-	m := &stored.Manifest
-	switch {
-	case !slices.Contains([]string{"", firstManifestVersion, manifestVersion}, m.FormatVersion):
-		return nil, fmt.Errorf("a newer tfassert made the plans in %s\nApply them with that one, or plan again", f.name)
-	case err != nil || m.FormatVersion == "" || m.Run == "" || !m.isOrdered():
-		return nil, fmt.Errorf("the list of plans in %s is damaged\nRun tfassert plan again", f.name)
-	case m.FormatVersion == firstManifestVersion:
-		m.Destroy = slices.Contains(m.Flags, "-destroy")
-		for i := range m.Roots {
-			m.Roots[i].Declared = stored.RootBlocks
-			m.Roots[i].Binding.Terraform = stored.Terraform
-		}
-	}
-	return m, nil
-}
-
-// isOrdered reports whether the roots are distinct, and each can be reached in the order that they give.
-func (m *Manifest) isOrdered() bool {
-	var reached []string
-	awaited, later := map[string]int{}, map[string][]string{}
-	for _, record := range m.Roots {
-		awaited[record.Name] = len(record.After)
-		if len(record.After) == 0 {
-			reached = append(reached, record.Name)
-		}
-		for _, upstream := range record.After {
-			later[upstream] = append(later[upstream], record.Name)
-		}
-	}
-	for i := 0; i < len(reached); i++ {
-		for _, name := range later[reached[i]] {
-			if awaited[name]--; awaited[name] == 0 {
-				reached = append(reached, name)
-			}
-		}
-	}
-	return len(awaited) == len(m.Roots) && len(reached) == len(m.Roots)
-}
-
-// HasChanges reports whether any root has a plan to apply.
-func (m *Manifest) HasChanges() bool {
-	return slices.ContainsFunc(m.Roots, func(record Record) bool { return record.Status == result.Changed })
 }

@@ -75,6 +75,9 @@ func TestManifestIsChecked(t *testing.T) {
 		start + `[{"name": "a"}, {"name": "a"}]}`:      "damaged",
 		start + `[{"name": "a", "after": ["a"]}]}`:     "damaged",
 		start + `[{"name": "a", "after": ["other"]}]}`: "damaged",
+
+		start + `[{"name": "a", "after": ["b"]}, {"name": "b", "after": ["a"]}]}`: "damaged",
+		start + `[{"name": "a", "status": "blocked", "status": "changed"}]}`:      "damaged",
 	} {
 		write(t, dir, "plans/manifest.json", content)
 		_, err := folder.ReadManifest()
@@ -87,6 +90,21 @@ func TestManifestIsChecked(t *testing.T) {
 	must(t, err)
 	if !m.Destroy || !m.Roots[1].Declared || m.Roots[1].Binding.Terraform != "OpenTofu v1.9.1" {
 		t.Errorf("version 1 is read as %+v", m)
+	}
+}
+
+func TestManifestKeepsNoListApartFromAnEmptyOne(t *testing.T) {
+	t.Parallel()
+	folder := newFolder(t, t.TempDir())
+	for _, files := range [][]string{nil, {}} {
+		written := &store.Manifest{Run: "r", Flags: []string{"-var=not-utf8=\xff"}}
+		written.Rules.Files = files
+		must(t, folder.WriteManifest(written))
+		read, err := folder.ReadManifest()
+		must(t, err)
+		if (read.Rules.Files == nil) != (files == nil) {
+			t.Errorf("%#v came back as %#v", files, read.Rules.Files)
+		}
 	}
 }
 
