@@ -125,7 +125,8 @@ func (f *File) fingerprint(header hcl.Range) string {
 		}
 	}
 	for _, name := range localsUsedIn(block) {
-		add(hcl.Traversal{hcl.TraverseRoot{Name: "local"}, hcl.TraverseAttr{Name: name}}.TraverseAbs(f.ContextOf(header)))
+		local := hcl.Traversal{hcl.TraverseRoot{Name: "local"}, hcl.TraverseAttr{Name: name}}
+		add(local.TraverseAbs(f.ContextOf(header)))
 	}
 	for _, call := range fileCalls(block) {
 		add(call.Value(f.ContextOf(header)))

@@ -125,7 +125,8 @@ func (l *loader) arguments(block *hcl.Block, schema *hcl.BodySchema) (args *hclf
 }
 
 func (l *loader) decodeRoots() {
-	schema := hclfile.Schema("for_each", "dir", "var_files", "backend_config", "workspace", "environment", "depends_on", "watch")
+	schema := hclfile.Schema("for_each", "dir", "var_files", "backend_config", "workspace",
+		"environment", "depends_on", "watch")
 	var declared []pendingRoot
 	var diags hcl.Diagnostics
 	for _, block := range l.blocks.OfType("root") {

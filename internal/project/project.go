@@ -55,7 +55,8 @@ type lookup struct {
 	err  error
 }
 
-// Open reads the files that govern dir, which stands for the current directory. A mistake in one is an [*hclfile.Error].
+// Open reads the files that govern dir, which stands for the current directory. A mistake in one is an
+// [*hclfile.Error].
 func Open(dir string, sources Sources) (*Project, error) {
 	p := &Project{
 		isolated:       sources.Isolated,
@@ -260,7 +261,8 @@ func (p *Project) FilesDeclaring(dir string) ([]*File, error) {
 	return p.declaringFiles[dir], err
 }
 
-// FilesWithRoots returns every file with root blocks in the work tree of dir or, outside git, below the current directory.
+// FilesWithRoots returns every file with root blocks in the work tree of dir or, outside git, below the current
+// directory.
 func (p *Project) FilesWithRoots(dir string) ([]*File, error) {
 	top := cmp.Or(p.WorkTree(dir), p.Dir)
 	if files, done := p.filesWithRoots[top]; done || !Contains(top, dir) || filepath.Dir(top) == top {

@@ -16,7 +16,8 @@ func MergeBase(top, revision string) (string, error) {
 	if err == nil {
 		return strings.TrimSpace(out), nil
 	}
-	const fetchAll = "git fetch --unshallow, or in the CI system fetch-depth: 0 (GitHub), GIT_DEPTH: 0 (GitLab) or fetchDepth: 0 (Azure)"
+	const fetchAll = "git fetch --unshallow, " +
+		"or in the CI system fetch-depth: 0 (GitHub), GIT_DEPTH: 0 (GitLab) or fetchDepth: 0 (Azure)"
 	shallow, _ := run(top, "rev-parse", "--is-shallow-repository")
 	isShallow := strings.TrimSpace(shallow) == "true"
 	if _, err := run(top, "rev-parse", "--verify", "--end-of-options", revision+"^{commit}"); err != nil {
@@ -27,7 +28,8 @@ func MergeBase(top, revision string) (string, error) {
 		return "", fmt.Errorf("git knows no commit %q here\n%s", revision, fix)
 	}
 	if isShallow {
-		return "", fmt.Errorf("this clone is shallow, and lacks the commit at which HEAD left %s\nFetch the history: %s", revision, fetchAll)
+		return "", fmt.Errorf("this clone is shallow, and lacks the commit at which HEAD left %s\n"+
+			"Fetch the history: %s", revision, fetchAll)
 	}
 	return "", fmt.Errorf("HEAD and %s have no commit in common (%w)", revision, err)
 }
@@ -45,7 +47,8 @@ func Changes(top, commit string) ([]Change, error) {
 	var tracked, untracked []string
 	var both errgroup.Group
 	both.Go(func() (err error) {
-		tracked, err = list(top, "diff", "-z", "--name-status", "--no-renames", "--no-ext-diff", "--ignore-submodules=none", commit, "--")
+		tracked, err = list(top, "diff", "-z", "--name-status", "--no-renames", "--no-ext-diff",
+			"--ignore-submodules=none", commit, "--")
 		return err
 	})
 	both.Go(func() (err error) {
@@ -65,7 +68,8 @@ func Changes(top, commit string) ([]Change, error) {
 	return changes, nil
 }
 
-// Export writes files of a commit below the folder into, or all of them if paths is nil. It leaves the repository as it is.
+// Export writes files of a commit below the folder into, or all of them if paths is nil. It leaves the
+// repository as it is.
 func Export(top, commit, into string, paths []string) error {
 	index := filepath.Join(filepath.Dir(into), filepath.Base(into)+".index")
 	step := func(stdin string, args ...string) error {
@@ -82,6 +86,7 @@ func Export(top, commit, into string, paths []string) error {
 	if paths == nil {
 		which = "--all"
 	}
-	err := step(strings.Join(paths, "\x00"), "checkout-index", "--force", "-z", "--prefix="+filepath.ToSlash(into)+"/", which)
+	prefix := "--prefix=" + filepath.ToSlash(into) + "/"
+	err := step(strings.Join(paths, "\x00"), "checkout-index", "--force", "-z", prefix, which)
 	return errors.Join(err, os.Remove(index))
 }

@@ -36,10 +36,12 @@ func New(dir, text string) Pattern {
 	return compile(dir, strings.ReplaceAll(text, `\`, "/"))
 }
 
-// FromWildcards takes an absolute path in which "*" stands for any text, slashes included, and "**/" also for no folder.
+// FromWildcards takes an absolute path in which "*" stands for any text, slashes included, and "**/" also for no
+// folder.
 func FromWildcards(wildcards string) Pattern {
 	// With AnyName after it, the folder that a lone "*" stands for cannot be left out.
-	return compile("", strings.NewReplacer("**/", AnyText+"/", "*", AnyText+AnyName).Replace(filepath.ToSlash(wildcards)))
+	toText := strings.NewReplacer("**/", AnyText+"/", "*", AnyText+AnyName)
+	return compile("", toText.Replace(filepath.ToSlash(wildcards)))
 }
 
 var (
@@ -47,7 +49,8 @@ var (
 	globInName = regexp.MustCompile(`\*|\?|\[[^]]*]|\\.`)
 )
 
-// GlobText turns a glob of fileset into text for [New], which matches at least as much. Put the folder and a slash before it.
+// GlobText turns a glob of fileset into text for [New], which matches at least as much. Put the folder and a
+// slash before it.
 func GlobText(glob string) string {
 	glob = globChoice.ReplaceAllStringFunc(glob, func(choice string) string {
 		if ups := strings.Count(choice, ".."); ups > 0 {
@@ -93,7 +96,8 @@ func compile(dir, text string) Pattern {
 func regexpOf(text string) *regexp.Regexp {
 	// An unknown folder may be ".", or empty.
 	wildcards := strings.NewReplacer(AnyText+"/", "(.*/)?", AnyText, ".*", AnyName, "[^/]*")
-	compiled, err := regexp.Compile("(?s)^" + wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(text, AnyText))) + "/")
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(text, AnyText))
+	compiled, err := regexp.Compile("(?s)^" + wildcards.Replace(quoted) + "/")
 	if err != nil {
 		return regexp.MustCompile("") // It is too large, and so matches everything.
 	}

@@ -1,11 +1,9 @@
 package workdir
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 )
@@ -33,21 +31,4 @@ type Failure struct {
 
 func (f *Failure) Error() string {
 	return strings.TrimSpace(f.Ending + ". Its output is in the log. " + f.Advice)
-}
-
-func (w *Workdir) failure(ctx context.Context, command string, exit process.Exit, diagnostics cli.Diagnostics) *Failure {
-	ending := cli.Ending(exit)
-	if ctx.Err() != nil {
-		ending = "was interrupted"
-	} else if exit == (process.Exit{}) {
-		ending = "failed" // A wrapper has hidden its exit code.
-	}
-	failure := &Failure{Ending: w.CLI.Name() + " " + command + " " + ending, Errors: diagnostics.Errors()}
-	if lock, held := diagnostics.HeldLock(); held {
-		failure.Lock = &result.Lock{
-			ID: lock.ID, Holder: lock.Holder, Operation: lock.Operation, Created: lock.Created,
-			UnlockCommand: w.commandLine("-chdir="+w.Path, "force-unlock", lock.ID),
-		}
-	}
-	return failure
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
@@ -23,22 +24,25 @@ type Run struct {
 
 	shows relay.Cache
 	// versions and commits spare each root a process.
-	versions memo[[2]string, string]
-	commits  memo[string, git.Commit]
+	versions once.Map[[2]string, string]
+	commits  once.Map[string, git.Commit]
 	// lockFiles guards the dependency lock files of folders that roots share.
 	lockFiles sync.Mutex
 	// diversions holds the path of each folder that stands in the place of an errored.tfstate.
 	diversions sync.Map
 }
 
-// Open returns a root's workdir. It starts and writes nothing.
-func (r *Run) Open(spec Spec, slot store.Slot, observer Observer) *Workdir {
+// Open returns the runner of a root. It starts and writes nothing.
+func (r *Run) Open(spec Spec, slot store.Slot, observer Observer) *Runner {
 	// These suit a Terraform that nobody types to, and that has others running beside it.
-	spec.Place = spec.Place.WithDefault("TF_IN_AUTOMATION", "true").WithDefault("CHECKPOINT_DISABLE", "1").WithDefault("GOGC", "200")
+	spec.Place = spec.Place.
+		WithDefault("TF_IN_AUTOMATION", "true").
+		WithDefault("CHECKPOINT_DISABLE", "1").
+		WithDefault("GOGC", "200")
 	if r.AtOnce > 1 {
 		spec.Place = spec.Place.WithDefault("GOMAXPROCS", strconv.Itoa((runtime.GOMAXPROCS(0)+r.AtOnce-1)/r.AtOnce))
 	}
-	return &Workdir{Spec: spec, run: r, slot: slot, observer: observer}
+	return &Runner{spec: spec, run: r, slot: slot, observer: observer}
 }
 
 // Close tidies up, once every root has ended.
@@ -49,14 +53,4 @@ func (r *Run) Close() {
 			_ = os.Remove(path.(string))
 		}
 	}
-}
-
-// memo computes the value for each key once.
-type memo[K comparable, V any] struct {
-	entries sync.Map
-}
-
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	entry, _ := m.entries.LoadOrStore(key, sync.OnceValues(compute))
-	return entry.(func() (V, error))()
 }

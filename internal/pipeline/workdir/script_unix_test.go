@@ -63,13 +63,13 @@ func newRoot(t *testing.T) *root {
 	must(t, err)
 	t.Cleanup(folder.Close)
 	r := &root{t: t, slot: folder.Slot("app")}
-	r.Spec = workdir.Spec{ID: "app", Path: "app", CLI: cli.CLI{Path: program}, Place: cli.Place{Dir: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}}
+	r.Spec = workdir.Spec{ID: "app", Path: "app", CLI: cli.CLI{Path: program}, Place: cli.Workdir{Dir: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}}
 	r.write("main.tf", "locals {}")
 	return r
 }
 
 // open starts another run.
-func (r *root) open() *workdir.Workdir {
+func (r *root) open() *workdir.Runner {
 	run := &workdir.Run{}
 	r.t.Cleanup(run.Close)
 	return run.Open(r.Spec, r.slot, &r.log)

@@ -70,7 +70,8 @@ func (c *chooser) chooseArgument(argument string) error {
 	case isFolder:
 		return c.chooseFolder(dir, hclfile.PathFrom(c.catalog.workingDir, argument))
 	case err == nil && argument != "":
-		return fmt.Errorf("%s is a file, but a root is a folder\nIf the shell expanded a pattern, quote the pattern", argument)
+		return fmt.Errorf("%s is a file, but a root is a folder\n"+
+			"If the shell expanded a pattern, quote the pattern", argument)
 	case strings.ContainsAny(argument, "*?["):
 		return c.choosePattern(argument)
 	}

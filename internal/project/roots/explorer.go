@@ -118,7 +118,8 @@ func (e *explorer) waiversForOtherRoots(run []*Root) []rules.Policy {
 		governsAll := slices.Contains(e.project.Current, file)
 		for _, waiver := range file.Waivers {
 			coversOther := slices.ContainsFunc(others, func(other *Root) bool {
-				return (governsAll || project.Contains(file.Dir, other.Dir)) && e.policies.selects(waiver.Roots, file, other)
+				governsOther := governsAll || project.Contains(file.Dir, other.Dir)
+				return governsOther && e.policies.selects(waiver.Roots, file, other)
 			})
 			namesOther := slices.ContainsFunc(waiver.Roots.Patterns, func(pattern hclfile.Pattern) bool {
 				return !slices.Contains(names, string(pattern))

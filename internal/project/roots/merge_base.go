@@ -133,7 +133,9 @@ func (m *mergeBase) formerRootsOf(files []string, known []*Root) (former []*Root
 		}
 		if had, _ := m.present.discovery.hasBackend(then); had && !m.present.catalog.hasRootIn(now) {
 			if has, _ := m.present.discovery.hasBackend(now); !has {
-				former = append(former, &Root{Name: m.present.catalog.nameOf(now), Settings: project.Settings{Dir: then}})
+				root := m.present.catalog.undeclaredRoot(now)
+				root.Dir = then
+				former = append(former, root)
 			}
 		}
 	}
@@ -181,7 +183,8 @@ func (m *mergeBase) warnOfAbandoned() {
 		if !isCovered {
 			continue
 		}
-		message := root.Name + " was a root at the merge base and is gone, so nothing manages the resources in its state. " +
+		message := root.Name + " was a root at the merge base and is gone, " +
+			"so nothing manages the resources in its state. " +
 			"If any are left, bring it back and destroy them first."
 		if m.present.catalog.byName[root.Name] != nil {
 			message = root.Name + " had another state at the merge base. " +

@@ -79,7 +79,8 @@ func describeCycles(cycles [][]*Root, selected []*Root) (notes []string) {
 	for _, cycle := range cycles {
 		if slices.ContainsFunc(cycle, func(root *Root) bool { return isSelected[root] }) {
 			names := strings.Join(slices.Sorted(slices.Values(Names(cycle))), ", ")
-			notes = append(notes, "These roots read one another's states in a cycle, so only depends_on orders them: "+names+".")
+			notes = append(notes, "These roots read one another's states in a cycle, "+
+				"so only depends_on orders them: "+names+".")
 		}
 	}
 	return notes

@@ -108,7 +108,8 @@ func (m *patternMatcher) findFolders(p rootsPattern) map[string]bool {
 				}
 			}
 		default:
-			if dir, err := m.project.Canonical(filepath.Join(base, start)); err == nil && project.HasConfiguration(dir) {
+			dir, err := m.project.Canonical(filepath.Join(base, start))
+			if err == nil && project.HasConfiguration(dir) {
 				folders[dir] = true
 			}
 		}

@@ -70,7 +70,8 @@ func (p *policies) assign(root *Root) error {
 	for _, file := range root.files {
 		// A file cannot excuse a root from the rule of a higher file.
 		mayExcuse := func(name string) bool {
-			return !slices.ContainsFunc(byName[name], func(rule declaredRule) bool { return !file.IsAtOrAbove(rule.file) })
+			isHigher := func(rule declaredRule) bool { return !file.IsAtOrAbove(rule.file) }
+			return !slices.ContainsFunc(byName[name], isHigher)
 		}
 		if err := p.addBaseline(root, file, mayExcuse); err != nil {
 			return err
@@ -110,7 +111,8 @@ func (p *policies) selects(selector rules.RootSelector, file *project.File, root
 	if selector.Patterns == nil || slices.Contains(selector.Patterns, "*") {
 		return true
 	}
-	return root.Name != "" && slices.ContainsFunc(p.patterns.patternsOf(selector, file), func(pattern rootsPattern) bool {
+	patterns := p.patterns.patternsOf(selector, file)
+	return root.Name != "" && slices.ContainsFunc(patterns, func(pattern rootsPattern) bool {
 		return p.patterns.matches(pattern, root)
 	})
 }
@@ -125,9 +127,10 @@ func (p *policies) checkRootPatternTypo(declared declaredRule, root *Root) error
 	}
 	for _, pattern := range p.patterns.patternsOf(rule.Roots, declared.file) {
 		if p.patterns.isLikelyTypo(pattern, root) {
+			example := append(p.patterns.namesOf(root, pattern), root.Name)[0]
 			return fmt.Errorf("the rule %q at %s is for the roots %q, and would not apply to %q\n"+
 				"Spell the name in the same way in both, such as %q",
-				rule.Name, hclfile.Place(rule.Source), pattern.text, root.Name, append(p.patterns.namesOf(root, pattern), root.Name)[0])
+				rule.Name, hclfile.Place(rule.Source), pattern.text, root.Name, example)
 		}
 	}
 	return nil
@@ -165,7 +168,8 @@ func (p *policies) checkPatterns(files []*project.File) error {
 func (p *policies) unknownRoot(selector rules.RootSelector, pattern rootsPattern) *hcl.Diagnostic {
 	advice := ""
 	if len(p.catalog.all) > 0 {
-		advice = fmt.Sprintf(" A pattern matches the name of a root, such as %q, or its path from this file.", p.catalog.all[0].Name)
+		advice = fmt.Sprintf(" A pattern matches the name of a root, such as %q, or its path from this file.",
+			p.catalog.all[0].Name)
 	}
 	return hclfile.Problem(selector.Source, "Unknown root", "No root matches %q.%s", pattern.text, advice)
 }

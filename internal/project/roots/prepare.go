@@ -62,7 +62,7 @@ func setEnvironment(root *Root, invocation Invocation) error {
 	if root.Workspace != "" {
 		entries = append(entries, "TF_WORKSPACE="+root.Workspace)
 	}
-	root.Place = cli.Place{Dir: root.Dir, Env: invocation.Env}.With(entries...)
+	root.Place = cli.Workdir{Dir: root.Dir, Env: invocation.Env}.With(entries...)
 	if !project.IsDir(root.Dir) {
 		return fmt.Errorf("there is no folder %s", root.Path)
 	}
@@ -106,7 +106,8 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finde
 		}
 		root.NeedsOpenTofu = finder.NeedsOpenTofu(forOpenTofu)
 		// A program that is missing or will not do stops a run before any work, but the root can still be listed.
-		if program, err := finder.For(context.Background(), root.Place, root.NeedsOpenTofu); err != nil || program.OpenTofu {
+		program, err := finder.For(context.Background(), root.Place, root.NeedsOpenTofu)
+		if err != nil || program.OpenTofu {
 			product, tree = config.OpenTofu, forOpenTofu
 		}
 	}

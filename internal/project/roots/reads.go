@@ -30,7 +30,8 @@ func (r *StateRead) mayRead(state backend.Identity) bool {
 
 // findOwners takes the roots whose states have the name that is read.
 func (r *StateRead) findOwners(reader *Root, candidates []*Root) {
-	certain := slices.IndexFunc(candidates, func(root *Root) bool { return r.state.Compare(root.state) == backend.Same })
+	isSame := func(root *Root) bool { return r.state.Compare(root.state) == backend.Same }
+	certain := slices.IndexFunc(candidates, isSame)
 	r.isOwnerCertain = certain >= 0
 	r.owners = filter(candidates, func(root *Root) bool { return r.mayRead(root.state) })
 	for _, owner := range r.owners {

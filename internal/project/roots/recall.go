@@ -107,7 +107,8 @@ func checkFilesExist(dir string, paths []string) error {
 
 // recallRoot finds a saved root again. One that is no longer declared has no folder.
 func recallRoot(e *explorer, saved SavedRoot, env []string) (*Root, error) {
-	root := &Root{Name: saved.Name, ID: idOf(saved.Name), Path: saved.Path, Place: cli.Place{Env: env}, files: e.project.Current}
+	root := &Root{Name: saved.Name, ID: idOf(saved.Name), Path: saved.Path, Place: cli.Workdir{Env: env}}
+	root.files = e.project.Current
 	dir, err := e.project.Canonical(filepath.FromSlash(saved.Path))
 	switch {
 	case err != nil && !saved.Declared:

@@ -28,7 +28,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 // Root is one root module with one state.
@@ -44,7 +44,7 @@ type Root struct {
 	Policy rules.Policy
 
 	// Place has the folder, and the whole environment of the root's commands.
-	Place cli.Place
+	Place cli.Workdir
 	// Tree is the root module with its local modules, as the program that runs in it reads them.
 	// It is nil for a recalled root that is no longer declared.
 	Tree *config.Tree
@@ -108,11 +108,12 @@ func (r *Root) EffectiveWorkspace() string {
 // Secrecy returns a function that tells whether an output is a secret, in the state that a terraform_remote_state of
 // this root reads. It goes by the files of the state's owner, so it says the same whichever roots are selected.
 // It is not safe for concurrent use.
-func (r *Root) Secrecy() func(reader, output string) plan.Secrecy {
+func (r *Root) Secrecy() func(reader, output string) secrets.Secrecy {
 	judged := secrecies{}
-	return func(reader, output string) plan.Secrecy {
+	return func(reader, output string) secrets.Secrecy {
 		return judged.ofReads(r, output, func(address string) bool {
-			return address == reader || strings.Contains(address, "[*]") && blockOf(address) == addrs.WithoutKeys(reader)
+			hasUnknownKey := strings.Contains(address, "[*]")
+			return address == reader || hasUnknownKey && blockOf(address) == addrs.WithoutKeys(reader)
 		})
 	}
 }

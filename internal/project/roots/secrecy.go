@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 func blockOf(address string) string {
@@ -19,11 +19,11 @@ type rootOutput struct {
 
 // secrecies holds the outputs that have been judged. Terraform drops the sensitive mark in a remote state, so an output
 // is public only if its owner's files show that.
-type secrecies map[rootOutput]plan.Secrecy
+type secrecies map[rootOutput]secrets.Secrecy
 
 // ofReads judges an output, or for "" all of them, in each state that the selected reads may mean.
-func (s secrecies) ofReads(reader *Root, output string, selects func(address string) bool) plan.Secrecy {
-	secrecy, found := plan.Public, false
+func (s secrecies) ofReads(reader *Root, output string, selects func(address string) bool) secrets.Secrecy {
+	secrecy, found := secrets.Public, false
 	for _, read := range reader.Reads {
 		if !selects(read.Address) {
 			continue
@@ -31,7 +31,7 @@ func (s secrecies) ofReads(reader *Root, output string, selects func(address str
 		found = true
 		// The files of a root that only may be the owner cannot show an output to be public.
 		if !read.isOwnerCertain {
-			secrecy = max(secrecy, plan.Unknown)
+			secrecy = max(secrecy, secrets.Unknown)
 		}
 		for _, owner := range read.owners {
 			if output != "" {
@@ -44,24 +44,24 @@ func (s secrecies) ofReads(reader *Root, output string, selects func(address str
 		}
 	}
 	if !found {
-		return plan.Unknown
+		return secrets.Unknown
 	}
 	return secrecy
 }
 
-func (s secrecies) ofOutput(owner *Root, name string) plan.Secrecy {
+func (s secrecies) ofOutput(owner *Root, name string) secrets.Secrecy {
 	key := rootOutput{owner, name}
 	if secrecy, isJudged := s[key]; isJudged {
 		return secrecy
 	}
 	// This is the answer while it is being judged, for roots that read one another.
-	s[key] = plan.Unknown
+	s[key] = secrets.Unknown
 	switch output := owner.Tree.Module.Outputs[name]; {
 	case output == nil:
 	case output.Sensitive:
-		s[key] = plan.Secret
+		s[key] = secrets.Secret
 	case owner.Tree.Module.Problems == nil && !s.mayHoldUnmarkedSecret(owner, name):
-		s[key] = plan.Public
+		s[key] = secrets.Public
 	}
 	return s[key]
 }
@@ -75,7 +75,8 @@ func (s secrecies) mayHoldUnmarkedSecret(owner *Root, output string) bool {
 			reads := func(attribute string) bool { return steps[0] == attribute || steps[0] == "" }
 			switch {
 			case resource.Mode == addrs.Data && resource.Type == "terraform_remote_state" && reads("outputs"):
-				if s.ofReads(owner, steps[1], func(read string) bool { return blockOf(read) == address }) != plan.Public {
+				isOfBlock := func(read string) bool { return blockOf(read) == address }
+				if s.ofReads(owner, steps[1], isOfBlock) != secrets.Public {
 					return true
 				}
 			case resource.Type == "terraform_data" && reads("output"):

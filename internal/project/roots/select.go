@@ -95,7 +95,9 @@ func Select(request Request) (*Selection, error) {
 	if request.Shard == nil || request.Shard.Index == 1 {
 		selection.Findings = findings
 		selection.Scope.Notes = slices.Concat(selection.Scope.Notes,
-			describeCycles(cycles, selected), describeUncheckedStates(selected, known), describeIdleWatches(e.project, chosen))
+			describeCycles(cycles, selected),
+			describeUncheckedStates(selected, known),
+			describeIdleWatches(e.project, chosen))
 		if selection.Destroy {
 			e.warnOfReaders(selection, selected, request.Invocation)
 		}

@@ -51,7 +51,9 @@ func (s *Selection) Listing() result.Listing {
 
 	listing := result.Listing{Scope: s.Scope, Findings: s.Findings}
 	for _, root := range ordered {
-		listed := result.ListedRoot{Name: root.Name, Path: root.Path, DependsOn: Names(root.After), Reasons: root.Reasons}
+		listed := result.ListedRoot{
+			Name: root.Name, Path: root.Path, DependsOn: Names(root.After), Reasons: root.Reasons,
+		}
 		slices.Sort(listed.DependsOn)
 		for _, read := range root.Reads {
 			if !read.state.IsNamed() {

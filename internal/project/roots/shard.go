@@ -31,7 +31,8 @@ func rootsOfShard(roots []*Root, shard *result.Shard) []*Root {
 func connectedGroups(roots []*Root) (groups [][]*Root) {
 	later, isGrouped := dependents(roots), map[*Root]bool{}
 	selfAndNeighbours := func(root *Root) []*Root { return slices.Concat([]*Root{root}, root.After, later[root]) }
-	for _, first := range slices.SortedFunc(slices.Values(roots), func(a, b *Root) int { return cmp.Compare(a.Name, b.Name) }) {
+	byName := slices.SortedFunc(slices.Values(roots), func(a, b *Root) int { return cmp.Compare(a.Name, b.Name) })
+	for _, first := range byName {
 		if !isGrouped[first] {
 			group := graph.Reach(selfAndNeighbours, first)
 			maps.Copy(isGrouped, graph.Set(group))

@@ -29,7 +29,8 @@ func checkSharedStates(selected, known []*Root) error {
 			if answer == backend.CannotTell && root.state.IsNamed() {
 				advice += ". If they are in different clouds or on different servers, say so in both backends"
 			}
-			return fmt.Errorf("the roots %s and %s would share one state, and each would delete the other's resources\n%s",
+			return fmt.Errorf("the roots %s and %s would share one state, "+
+				"and each would delete the other's resources\n%s",
 				other.Name, root.Name, advice)
 		}
 		earlier[name] = append(earlier[name], root)
@@ -49,7 +50,8 @@ func hasState(root *Root) bool {
 // cannot tell which.
 func backendInputs(root *Root) string {
 	if !root.backend.Settings.AreKnown() {
-		return digest(root.backend.Digest(), root.backend.Workspace, root.Environment, root.Dir, root.VarFiles, root.BackendSettings)
+		return digest(root.backend.Digest(), root.backend.Workspace, root.Environment,
+			root.Dir, root.VarFiles, root.BackendSettings)
 	}
 	environment := maps.Clone(root.Environment)
 	maps.DeleteFunc(environment, func(name, _ string) bool { return strings.HasPrefix(name, "TF_VAR_") })
@@ -69,6 +71,7 @@ func describeUncheckedStates(selected, known []*Root) []string {
 	if len(unchecked) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("It cannot be told where these roots keep their states, so they may share one with another root: %s.",
-		strings.Join(slices.Sorted(slices.Values(Names(unchecked))), ", "))}
+	names := strings.Join(slices.Sorted(slices.Values(Names(unchecked))), ", ")
+	return []string{"It cannot be told where these roots keep their states, " +
+		"so they may share one with another root: " + names + "."}
 }

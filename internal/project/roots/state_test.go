@@ -7,7 +7,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 func TestOrderComesFromRemoteState(t *testing.T) {
@@ -186,7 +186,7 @@ func TestOnlyACertainOwnerShowsAnOutputToBePublic(t *testing.T) {
 	})
 	selection := r.wantRoots(roots.Request{All: true}, order, "one", "two", "sure < one", "alias < one < two")
 	for _, root := range selection.Roots {
-		want, isReader := map[string]plan.Secrecy{"sure": plan.Public, "alias": plan.Unknown}[root.Name]
+		want, isReader := map[string]secrets.Secrecy{"sure": secrets.Public, "alias": secrets.Unknown}[root.Name]
 		if got := root.Secrecy()("data.terraform_remote_state.x", "x"); isReader && got != want {
 			t.Errorf("%s: got %v, want %v", root.Name, got, want)
 		}

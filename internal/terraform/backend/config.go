@@ -74,7 +74,8 @@ func (c Config) LacksSetting() bool {
 // digestPrefix tells a [Config.Digest] from a [Record.FirstDigest].
 const digestPrefix = "2:"
 
-// Digest returns the identity in a form for a manifest, which is the same in another checkout and with other credentials.
+// Digest returns the identity in a form for a manifest, which is the same in another checkout and with other
+// credentials.
 // If the settings are not understood, each of them counts that does not look like a credential.
 func (c Config) Digest() string {
 	if !c.Identity().IsNamed() && !c.LacksSetting() {
@@ -146,7 +147,8 @@ func (c Config) local() Identity {
 func (c Config) s3() Identity {
 	key, prefix := c.required("key"), c.Settings.getEvenIfEmpty("workspace_key_prefix", "env:")
 	id := Identity{container: c.required("bucket"), key: c.byWorkspace(key, join(prefix, c.Workspace, key))}
-	endpoint := c.Settings.get("endpoints.s3", c.setting("endpoint", "AWS_ENDPOINT_URL_S3", "AWS_S3_ENDPOINT", "AWS_ENDPOINT_URL"))
+	endpoint := c.Settings.get("endpoints.s3",
+		c.setting("endpoint", "AWS_ENDPOINT_URL_S3", "AWS_S3_ENDPOINT", "AWS_ENDPOINT_URL"))
 	id.server = serverOutside(endpoint, "amazonaws.com", "amazonaws.com.cn", "amazonaws.eu", "api.aws")
 	if id.server == "" || !isKnown(id.server) {
 		id.realm = awsPartition(c.required("region", "AWS_REGION", "AWS_DEFAULT_REGION"))
@@ -179,17 +181,21 @@ func (c Config) azurerm() Identity {
 	return id
 }
 
-// azureClouds maps each name of an environment, and its metadata host, to the cloud in which an account's name is unique.
+// azureClouds maps each name of an environment, and its metadata host, to the cloud in which an account's name
+// is unique.
 var azureClouds = map[string]string{
 	"public": "public", "global": "public", "canary": "public", "management.azure.com": "public",
-	"usgovernment": "us", "usgovernmentl4": "us", "usgovernmentl5": "us", "dod": "us", "management.usgovcloudapi.net": "us",
-	"china": "china", "management.chinacloudapi.cn": "china",
+	"usgovernment": "us", "usgovernmentl4": "us", "usgovernmentl5": "us", "dod": "us",
+	"management.usgovcloudapi.net": "us",
+	"china":                        "china", "management.chinacloudapi.cn": "china",
 }
 
 func (c Config) gcs() Identity {
-	endpoint := c.setting("storage_custom_endpoint", "GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT", "GOOGLE_STORAGE_CUSTOM_ENDPOINT")
+	endpoint := c.setting("storage_custom_endpoint",
+		"GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT", "GOOGLE_STORAGE_CUSTOM_ENDPOINT")
+	universe := c.setting("universe_domain", "GOOGLE_BACKEND_UNIVERSE_DOMAIN")
 	return Identity{
-		server:    serverOutside(cmp.Or(endpoint, c.setting("universe_domain", "GOOGLE_BACKEND_UNIVERSE_DOMAIN")), "googleapis.com"),
+		server:    serverOutside(cmp.Or(endpoint, universe), "googleapis.com"),
 		container: c.required("bucket"),
 		key:       join(strings.TrimLeft(c.setting("prefix"), "/"), c.Workspace),
 	}
@@ -233,7 +239,10 @@ func (c Config) consul() Identity {
 	return Identity{
 		realm:  c.setting("datacenter"),
 		server: serverOf(cmp.Or(c.setting("address", "CONSUL_HTTP_ADDR"), "127.0.0.1:8500")),
-		key:    c.required("path") + c.byWorkspace("", "-env:"+c.Workspace),
+		// Consul's client takes these two from the environment alone.
+		container: cmp.Or(c.Getenv("CONSUL_PARTITION"), "default") + "/" +
+			cmp.Or(c.Getenv("CONSUL_NAMESPACE"), "default"),
+		key: c.required("path") + c.byWorkspace("", "-env:"+c.Workspace),
 	}
 }
 
@@ -253,8 +262,8 @@ func (c Config) kubernetes() Identity {
 		id.server = "kubernetes.default.svc"
 	default:
 		file := cmp.Or(c.setting("config_path", "KUBE_CONFIG_PATH"), c.setting("config_paths", "KUBE_CONFIG_PATHS"))
-		cluster := cmp.Or(c.setting("config_context_cluster", "KUBE_CTX_CLUSTER"), c.setting("config_context", "KUBE_CTX"))
-		id.server = file + "#" + cluster
+		context := c.setting("config_context", "KUBE_CTX")
+		id.server = file + "#" + cmp.Or(c.setting("config_context_cluster", "KUBE_CTX_CLUSTER"), context)
 	}
 	return id
 }
@@ -279,7 +288,8 @@ func (c Config) remote() Identity {
 // cloud leaves out the tags and the project, since a workspace's name is unique in its organization.
 func (c Config) cloud() Identity {
 	workspace := c.Settings.get("workspaces.name", c.byWorkspace(unknown, c.Workspace))
-	return hcpWorkspace(c.setting("hostname", "TF_CLOUD_HOSTNAME"), c.required("organization", "TF_CLOUD_ORGANIZATION"), workspace)
+	organization := c.required("organization", "TF_CLOUD_ORGANIZATION")
+	return hcpWorkspace(c.setting("hostname", "TF_CLOUD_HOSTNAME"), organization, workspace)
 }
 
 func hcpWorkspace(hostname, organization, workspace string) Identity {

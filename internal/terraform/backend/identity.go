@@ -46,7 +46,8 @@ func (id Identity) Compare(other Identity) Answer {
 		realms[0] = unknown
 	}
 	for _, pair := range [][2]string{
-		{id.key, other.key}, {id.container, other.container}, {id.backend, other.backend}, {id.server, other.server}, realms,
+		{id.key, other.key}, {id.container, other.container},
+		{id.backend, other.backend}, {id.server, other.server}, realms,
 	} {
 		if !isKnown(pair[0]) || !isKnown(pair[1]) {
 			answer = CannotTell

@@ -119,7 +119,7 @@ var backends = map[string]struct{ locating, defaults, reaching string }{
 		"address=https://a.test/#|address=https://u:p@A.test:443/#|$TF_HTTP_ADDRESS=https://a.test/#",
 		"update_method=POST", "retry_max lock_address username skip_cert_verification $TF_HTTP_PASSWORD",
 	},
-	"consul": {"path=p# datacenter=d# @=w#", "address=127.0.0.1:8500", "scheme access_token gzip lock http_auth"},
+	"consul": {"path=p# datacenter=d# $CONSUL_NAMESPACE=n# @=w#", "address=127.0.0.1:8500", "scheme access_token gzip lock http_auth"},
 	"kubernetes": {
 		"secret_suffix=s# config_path=f#|$KUBE_CONFIG_PATH=f# config_context=c#|$KUBE_CTX=c# @=w#",
 		"namespace=default in_cluster_config=false", "token labels.a config_context_auth_info",

@@ -63,11 +63,14 @@ func resourceOf(address string) string {
 	if err != nil {
 		return serverOf(address) + "?" + parsed.RawQuery
 	}
-	maps.DeleteFunc(query, func(name string, _ []string) bool { return credentialName.MatchString(strings.ToLower(name)) })
+	maps.DeleteFunc(query, func(name string, _ []string) bool {
+		return credentialName.MatchString(strings.ToLower(name))
+	})
 	return serverOf(address) + "?" + query.Encode()
 }
 
-// postgresDatabase returns the server and the database that a connection string names, with the defaults of PostgreSQL's clients.
+// postgresDatabase returns the server and the database that a connection string names, with the defaults of
+// PostgreSQL's clients.
 func postgresDatabase(connection string, getenv func(string) string) (server, database string) {
 	options, ok := postgresOptions(connection)
 	if !ok {

@@ -1,6 +1,8 @@
 package cli
 
-import "github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
+import (
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
+)
 
 // LockFile is [lockfile.Name].
 const LockFile = lockfile.Name
@@ -9,4 +11,7 @@ const LockFile = lockfile.Name
 type LockedProvider = lockfile.Provider
 
 // LockedProviders is [lockfile.Read].
-func LockedProviders(place Place) ([]lockfile.Provider, error) { return lockfile.Read(place.Dir) }
+func LockedProviders(workdir Workdir) ([]lockfile.Provider, error) { return lockfile.Read(workdir.Dir) }
+
+// Place is [Workdir].
+type Place = Workdir

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	hcl1 "github.com/hashicorp/hcl"
@@ -18,9 +17,9 @@ type cliConfig struct {
 }
 
 // readCLIConfig merges the files as Terraform does. One that is missing or broken is Terraform's to report.
-func (c CLI) readCLIConfig(place Place) cliConfig {
+func readCLIConfig(c CLI, workdir Workdir) cliConfig {
 	var merged cliConfig
-	for _, file := range c.cliConfigFiles(place) {
+	for _, file := range cliConfigFiles(c, workdir) {
 		var config cliConfig
 		content, _ := os.ReadFile(file)
 		_ = hcl1.Unmarshal(content, &config)
@@ -31,14 +30,14 @@ func (c CLI) readCLIConfig(place Place) cliConfig {
 }
 
 // cliConfigFiles returns the main file, and then those of the configuration directory.
-func (c CLI) cliConfigFiles(place Place) []string {
-	if file := cmp.Or(place.Getenv("TF_CLI_CONFIG_FILE"), place.Getenv("TERRAFORM_CONFIG")); file != "" {
-		return []string{place.Path(file)}
+func cliConfigFiles(c CLI, workdir Workdir) []string {
+	if file := cmp.Or(workdir.Getenv("TF_CLI_CONFIG_FILE"), workdir.Getenv("TERRAFORM_CONFIG")); file != "" {
+		return []string{workdir.Path(file)}
 	}
-	home, xdg := place.Getenv("HOME"), place.Getenv("XDG_CONFIG_HOME")
+	home, xdg := workdir.Getenv("HOME"), workdir.Getenv("XDG_CONFIG_HOME")
 	tofurc, terraformrc, dir := ".tofurc", ".terraformrc", ".terraform.d"
 	if runtime.GOOS == "windows" {
-		home, xdg = place.Getenv("APPDATA"), ""
+		home, xdg = workdir.Getenv("APPDATA"), ""
 		tofurc, terraformrc, dir = "tofu.rc", "terraform.rc", "terraform.d"
 	}
 	mainFiles, dirs := []string{filepath.Join(home, terraformrc)}, []string{filepath.Join(home, dir)}
@@ -69,22 +68,14 @@ func firstExisting(paths []string) string {
 	return ""
 }
 
-// HasDevOverrides reports whether the user runs providers from a build folder. An init would look for them in vain,
-// and the lock file does not describe them.
-func (c CLI) HasDevOverrides(place Place) bool {
-	return slices.ContainsFunc(c.readCLIConfig(place).ProviderInstallation, func(methods map[string]any) bool {
-		return methods["dev_overrides"] != nil
-	})
-}
-
 // pluginCache returns the user's own cache of providers, or "".
-func (c CLI) pluginCache(place Place) string {
-	dir := place.Getenv("TF_PLUGIN_CACHE_DIR")
+func pluginCache(c CLI, workdir Workdir) string {
+	dir := workdir.Getenv("TF_PLUGIN_CACHE_DIR")
 	if dir == "" {
-		dir = os.Expand(c.readCLIConfig(place).PluginCacheDir, place.Getenv)
+		dir = os.Expand(readCLIConfig(c, workdir).PluginCacheDir, workdir.Getenv)
 	}
 	if dir == "" {
 		return ""
 	}
-	return place.Path(dir)
+	return workdir.Path(dir)
 }

@@ -24,7 +24,7 @@ type Range struct {
 	Start    Position `json:"start"`
 }
 
-// Position is a place in a file.
+// Position is a line of a file.
 type Position struct {
 	Line int `json:"line"`
 }
@@ -56,15 +56,19 @@ func (d Diagnostic) Location() string {
 	return fmt.Sprintf("%s line %d", d.Range.Filename, d.Range.Start.Line)
 }
 
-// Highlight returns the very code that the diagnostic points at, or "".
+// Highlight returns the code that the diagnostic points at, or "".
 func (d Diagnostic) Highlight() string {
-	if s := d.Snippet; s != nil && 0 <= s.HighlightStart && s.HighlightStart <= s.HighlightEnd && s.HighlightEnd <= len(s.Code) {
-		return s.Code[s.HighlightStart:s.HighlightEnd]
+	s := d.Snippet
+	if s == nil {
+		return ""
 	}
-	return ""
+	if s.HighlightStart < 0 || s.HighlightEnd < s.HighlightStart || len(s.Code) < s.HighlightEnd {
+		return ""
+	}
+	return s.Code[s.HighlightStart:s.HighlightEnd]
 }
 
-// Text words the diagnostic for a log, much as Terraform does without -json.
+// Text returns the diagnostic as a log shows it, much as Terraform does without -json.
 func (d Diagnostic) Text() string {
 	heading := "Warning: "
 	if d.IsError() {
@@ -107,7 +111,7 @@ func (all Diagnostics) Errors() Diagnostics {
 
 var initAdvice = regexp.MustCompile(`(terraform|tofu)\s+init\b|there is no package for|unavailable provider`)
 
-// NeedsInit reports whether an init may mend the errors of a plan. Terraform has a dozen wordings for that,
+// NeedsInit reports whether an init may fix the errors of a plan. Terraform has a dozen wordings for that,
 // and no code. A wrong guess costs only time, since a plan changes nothing.
 func (all Diagnostics) NeedsInit() bool {
 	return slices.ContainsFunc(all.Errors(), func(d Diagnostic) bool {
@@ -139,7 +143,10 @@ func (all Diagnostics) HeldLock() (Lock, bool) {
 		if held := httpLockID.FindStringSubmatch(d.Detail); held != nil && held[1] != fields["ID"] {
 			return Lock{ID: held[1]}, true
 		}
-		return Lock{ID: fields["ID"], Holder: fields["Who"], Operation: fields["Operation"], Created: fields["Created"]}, fields["ID"] != ""
+		lock := Lock{
+			ID: fields["ID"], Holder: fields["Who"], Operation: fields["Operation"], Created: fields["Created"],
+		}
+		return lock, lock.ID != ""
 	}
 	return Lock{}, false
 }

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Event is one line that plan or apply prints under -json. Whatever a provisioner or a provider prints
@@ -23,7 +25,7 @@ type Event struct {
 	Counts  map[string]any         `json:"changes,omitempty"`
 	Outputs map[string]OutputValue `json:"outputs,omitempty"`
 	// State is the whole state, which Terraform prints when it can save it nowhere.
-	State json.RawMessage `json:"state,omitempty"`
+	State jsontext.Value `json:"state,omitempty"`
 }
 
 // Subject is a resource, and what is done to it.
@@ -37,9 +39,9 @@ type Subject struct {
 
 // OutputValue is an output of the root module. A plan gives its action, and an apply its value.
 type OutputValue struct {
-	Sensitive bool            `json:"sensitive"`
-	Action    string          `json:"action"`
-	Value     json.RawMessage `json:"value"`
+	Sensitive bool           `json:"sensitive"`
+	Action    string         `json:"action"`
+	Value     jsontext.Value `json:"value"`
 }
 
 // The types of event that are read outside this package.
@@ -52,9 +54,12 @@ const (
 	ResourceDrift   = "resource_drift"
 )
 
+// lenient takes whatever JSON Terraform prints. A line that we rejected could hold the only copy of a state.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
 func parseEvent(line []byte) Event {
 	var event Event
-	if json.Unmarshal(line, &event) == nil && event.Type != "" {
+	if json.Unmarshal(line, &event, lenient) == nil && event.Type != "" {
 		return event
 	}
 	if bytes.HasPrefix(line, []byte(`{"@level"`)) {
@@ -64,7 +69,7 @@ func parseEvent(line []byte) Event {
 	return Event{Message: string(bytes.TrimRight(line, "\r\n"))}
 }
 
-// Text words the event for a log, in whole lines. It can hold secrets.
+// Text returns the event as a log shows it, in whole lines. It can hold secrets.
 func (e Event) Text() string {
 	switch {
 	case e.Diagnostic != nil:
@@ -93,9 +98,9 @@ func describeOutputs(outputs map[string]OutputValue) string {
 	return text.String()
 }
 
-// tellsOfChange reports whether a plan that printed the event may have something to apply.
+// showsChange reports whether a plan that printed the event may have something to apply.
 // An event of a type that we do not know may.
-func (e Event) tellsOfChange() bool {
+func (e Event) showsChange() bool {
 	switch e.Type {
 	case "change_summary":
 		for name, count := range e.Counts {
@@ -113,7 +118,8 @@ func (e Event) tellsOfChange() bool {
 		return false
 	case "", "version", "log", "diagnostic", ResourceDrift, RefreshStart, RefreshComplete,
 		ApplyStart, "apply_progress", ApplyComplete, // A plan reads data sources under these names.
-		"ephemeral_op_start", "ephemeral_op_progress", "ephemeral_op_complete", "ephemeral_action_started", "ephemeral_action_complete":
+		"ephemeral_op_start", "ephemeral_op_progress", "ephemeral_op_complete",
+		"ephemeral_action_started", "ephemeral_action_complete":
 		return false
 	}
 	return true

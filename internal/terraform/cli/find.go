@@ -1,4 +1,3 @@
-// Package terraform finds Terraform or OpenTofu, runs its commands, and reads what they print and leave on disk.
 package cli
 
 import (
@@ -9,36 +8,24 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
-
-// CLI is a Terraform or OpenTofu program.
-type CLI struct {
-	// Path is absolute.
-	Path string
-	// OpenTofu is which of the two products it is.
-	OpenTofu bool
-	// KnownVersion is what [CLI.Version] said in the first root, if a [Finder] had to ask, and otherwise "".
-	KnownVersion string
-}
 
 // Finder chooses the program for each root. It is safe for concurrent use.
 type Finder struct {
 	// Named is the value of --terraform, or "".
 	Named string
 
-	identify   sync.Once
-	identified CLI
-	err        error
+	identified once.Value[CLI]
 }
 
-// For returns the program for the root at place, and an error if its files need OpenTofu and there is none.
+// For returns the program for the root, and an error if its files need OpenTofu and there is none.
 //
 // A program that the user named is asked once what it is, since its name may not tell. It is asked in the
 // first root, because a version manager may have no version for any other directory.
-func (f *Finder) For(ctx context.Context, place Place, needsOpenTofu bool) (CLI, error) {
+func (f *Finder) For(ctx context.Context, workdir Workdir, needsOpenTofu bool) (CLI, error) {
 	if f.Named == "" && !needsOpenTofu {
 		return Find("")
 	}
@@ -49,14 +36,18 @@ func (f *Finder) For(ctx context.Context, place Place, needsOpenTofu bool) (CLI,
 	}
 
 	// Where there is no tofu, terraform may be a script that runs it.
-	f.identify.Do(func() { f.identified, f.err = findAndIdentify(ctx, place, cmp.Or(f.Named, "terraform")) })
+	cli, err := f.identified.Try(func() (CLI, error) {
+		return findAndIdentify(ctx, workdir, cmp.Or(f.Named, "terraform"))
+	})
 	switch {
-	case f.Named == "" && !f.identified.OpenTofu:
-		return CLI{}, errors.New("it needs OpenTofu, and tofu is not on PATH\nInstall OpenTofu, or name it with --terraform PATH")
-	case f.err == nil && needsOpenTofu && !f.identified.OpenTofu:
-		return CLI{}, fmt.Errorf("it needs OpenTofu, and --terraform %s is Terraform\nName OpenTofu instead, or leave the flag out", f.Named)
+	case f.Named == "" && !cli.OpenTofu:
+		return CLI{}, errors.New("it needs OpenTofu, and tofu is not on PATH\n" +
+			"Install OpenTofu, or name it with --terraform PATH")
+	case err == nil && needsOpenTofu && !cli.OpenTofu:
+		return CLI{}, fmt.Errorf("it needs OpenTofu, and --terraform %s is Terraform\n"+
+			"Name OpenTofu instead, or leave the flag out", f.Named)
 	}
-	return f.identified, f.err
+	return cli, err
 }
 
 // NeedsOpenTofu reports whether a root, read as OpenTofu reads it, must not be given to Terraform.
@@ -90,12 +81,12 @@ func countTofuFiles(module *config.Module) (count int) {
 	return count
 }
 
-func findAndIdentify(ctx context.Context, place Place, name string) (CLI, error) {
+func findAndIdentify(ctx context.Context, workdir Workdir, name string) (CLI, error) {
 	cli, err := Find(name)
 	if err != nil {
 		return CLI{}, err
 	}
-	cli.KnownVersion, err = cli.Version(ctx, place)
+	cli.KnownVersion, err = cli.Version(ctx, workdir)
 	cli.OpenTofu = strings.HasPrefix(cli.KnownVersion, "OpenTofu")
 	return cli, err
 }
@@ -109,7 +100,8 @@ func Find(explicitPath string) (CLI, error) {
 	if explicitPath != "" {
 		path, err := lookPastWrapper(explicitPath)
 		if err != nil {
-			return CLI{}, fmt.Errorf("--terraform %s names no program that can be run: %w", explicitPath, errors.Unwrap(err))
+			return CLI{}, fmt.Errorf("--terraform %s names no program that can be run: %w",
+				explicitPath, errors.Unwrap(err))
 		}
 		return cliAt(path), nil
 	}
@@ -121,7 +113,7 @@ func Find(explicitPath string) (CLI, error) {
 	return CLI{}, errors.New("neither terraform nor tofu is on PATH\nInstall one, or name it with --terraform PATH")
 }
 
-// cliAt follows links, because some teams move to OpenTofu by linking terraform to it.
+// cliAt follows symlinks, because some teams move to OpenTofu by making terraform a symlink to it.
 func cliAt(path string) CLI {
 	target, _ := filepath.EvalSymlinks(path)
 	return CLI{Path: path, OpenTofu: CLI{Path: path}.Name() == "tofu" || CLI{Path: target}.Name() == "tofu"}
@@ -140,9 +132,4 @@ func lookPastWrapper(name string) (string, error) {
 		return "", err
 	}
 	return filepath.Abs(path)
-}
-
-// Name is what users type to run the program.
-func (c CLI) Name() string {
-	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(c.Path), ".exe"), "-bin")
 }

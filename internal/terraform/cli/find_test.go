@@ -40,7 +40,7 @@ func TestFinder(t *testing.T) {
 		{path: both, named: "absent", problem: "names no program"},
 	} {
 		t.Setenv("PATH", c.path)
-		cli, err := (&Finder{Named: c.named}).For(t.Context(), Place{}, c.needsOpenTofu)
+		cli, err := (&Finder{Named: c.named}).For(t.Context(), Workdir{}, c.needsOpenTofu)
 		if c.problem != "" {
 			if err == nil || !strings.Contains(err.Error(), c.problem) {
 				t.Errorf("%+v: got %v", c, err)

@@ -14,13 +14,14 @@ import (
 // Their values may be secrets.
 type Flags []string
 
-// ParseFlags reads what follows "--". It refuses whatever would take the saved plan, the state
+// ParseFlags reads what follows "--". It rejects whatever would take the saved plan, the state
 // or the output out of our hands. Its errors quote no value.
 func ParseFlags(args []string) (Flags, error) {
 	var flags Flags
 	for len(args) > 0 {
 		if !isFlag(args[0]) {
-			return nil, errors.New(`only Terraform's flags may follow "--": name the roots before it, and write each flag as --NAME=VALUE`)
+			return nil, errors.New(`only Terraform's flags may follow "--": ` +
+				`name the roots before it, and write each flag as --NAME=VALUE`)
 		}
 		flag, rest, err := cutFlag(args)
 		if err != nil {
@@ -33,14 +34,15 @@ func ParseFlags(args []string) (Flags, error) {
 }
 
 // EnvFlags returns the flags that Terraform takes from its environment for the command, in the order in which it
-// reads them. It refuses what [ParseFlags] refuses, and leaves a word that is no flag for Terraform to refuse.
-func EnvFlags(place Place, command string) (Flags, error) {
+// reads them. It rejects what [ParseFlags] rejects, and leaves a word that is no flag for Terraform to reject.
+func EnvFlags(workdir Workdir, command string) (Flags, error) {
 	var flags Flags
 	// Terraform puts each variable's words in front of those it has, so the general variable has the last word.
 	for _, variable := range []string{"TF_CLI_ARGS_" + command, "TF_CLI_ARGS"} {
-		words, err := new(shellwords.Parser).Parse(place.Getenv(variable))
+		words, err := new(shellwords.Parser).Parse(workdir.Getenv(variable))
 		if err != nil {
-			return nil, fmt.Errorf("%s cannot be split into words\nClose each quote in it, and quote each parenthesis", variable)
+			return nil, fmt.Errorf("%s cannot be split into words\n"+
+				"Close each quote in it, and quote each parenthesis", variable)
 		}
 		for len(words) > 0 {
 			if !isFlag(words[0]) {
@@ -70,18 +72,18 @@ func cutFlag(words []string) (flag string, rest []string, _ error) {
 		}
 		flag, rest = flag+"="+rest[0], rest[1:]
 	}
-	return flag, rest, refuseReserved(flag)
+	return flag, rest, checkNotReserved(flag)
 }
 
 func takesValue(flag string) bool {
 	return slices.Contains([]string{
-		"-var", "-var-file", "-target", "-target-file", "-exclude", "-exclude-file", "-replace", "-invoke", "-parallelism",
-		"-lock-timeout", "-generate-config-out", "-deprecation", "-backup",
+		"-var", "-var-file", "-target", "-target-file", "-exclude", "-exclude-file", "-replace", "-invoke",
+		"-parallelism", "-lock-timeout", "-generate-config-out", "-deprecation", "-backup",
 		"-backend-config", "-plugin-dir", "-lockfile", "-from-module", "-test-directory",
 	}, flag)
 }
 
-func refuseReserved(flag string) error {
+func checkNotReserved(flag string) error {
 	var reason string
 	name, value, _ := strings.Cut(flag, "=")
 	switch name {
@@ -97,11 +99,13 @@ func refuseReserved(flag string) error {
 		reason = "Terraform would do nothing else"
 	case "-show-sensitive":
 		if isTrue(value) {
-			reason = "the secrets would be published in logs and reports. Run tofu show -show-sensitive on the saved plan yourself"
+			reason = "the secrets would be published in logs and reports. " +
+				"Run tofu show -show-sensitive on the saved plan yourself"
 		}
 	case "-force-copy", "-migrate-state":
 		if isTrue(value) {
-			reason = "init could copy one state over another that nobody has reviewed. Move a state with terraform init yourself, and then unset the flag"
+			reason = "init could copy one state over another that nobody has reviewed. " +
+				"Move a state with terraform init yourself, and then unset the flag"
 		}
 	case "-detailed-exitcode", "-no-color":
 		if !isTrue(value) {

@@ -52,13 +52,13 @@ func TestEnvFlags(t *testing.T) {
 		`-var=a=b\ -json -lockfile readonly`:  {"-var=a=b -json", "-lockfile=readonly"},
 		"-var 'a=`false` $HOME'\r\n-destroy":  {"-var=a=`false` $HOME", "-destroy"},
 	} {
-		flags, err := EnvFlags(Place{Env: []string{"TF_CLI_ARGS_plan=-out=x", "TF_CLI_ARGS_init=" + words}}, "init")
+		flags, err := EnvFlags(Workdir{Env: []string{"TF_CLI_ARGS_plan=-out=x", "TF_CLI_ARGS_init=" + words}}, "init")
 		if diff := cmp.Diff(want, flags); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", words, err, diff)
 		}
 	}
 	for _, words := range []string{"-out=secret", `-var "a=secret`, "-var=a=secret -var", "-show-sensitive", "-force-copy", "--migrate-state=true"} {
-		_, err := EnvFlags(Place{Env: []string{"TF_CLI_ARGS=" + words}}, "plan")
+		_, err := EnvFlags(Workdir{Env: []string{"TF_CLI_ARGS=" + words}}, "plan")
 		if err == nil || !strings.Contains(err.Error(), "TF_CLI_ARGS") || strings.Contains(err.Error(), "=secret") {
 			t.Errorf("%s: got %v, want an error that names the variable and no value", words, err)
 		}
@@ -73,7 +73,7 @@ variable "b" {}
 variable "c" {}
 output "o" { value = "a=${var.a}|b=${var.b}|c=${var.c}" }`})
 	m.Env = append(m.Env, `TF_CLI_ARGS=-var a=general`, `TF_CLI_ARGS_plan=-var=a=specific -var "b=never -destroy 'here'" --var=c=x\ $y`)
-	flags, err := EnvFlags(Place{Env: m.Env}, "plan")
+	flags, err := EnvFlags(Workdir{Env: m.Env}, "plan")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,12 +2,13 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
@@ -53,13 +54,14 @@ func init() {
 	if err := guard(ctx, &report); err != nil {
 		report.Error = err.Error()
 	}
-	_ = json.NewEncoder(os.Stdout).Encode(report)
+	line, _ := json.Marshal(report, lenient)
+	_, _ = os.Stdout.Write(append(line, '\n'))
 	os.Exit(0)
 }
 
 func guard(ctx context.Context, report *guardianReport) error {
 	var task guardianTask
-	if err := json.NewDecoder(os.Stdin).Decode(&task); err != nil {
+	if err := json.UnmarshalRead(os.Stdin, &task); err != nil {
 		return err
 	}
 	log, err := os.OpenFile(task.Files.Log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
@@ -74,7 +76,7 @@ func guard(ctx context.Context, report *guardianReport) error {
 		if event.State != nil {
 			if report.RescuedState = rescue(event.State, task.Files.Rescue); report.RescuedState != "" {
 				event = Event{Type: "log", Message: "The state is saved in " + report.RescuedState + "."}
-				line, _ = json.Marshal(event)
+				line, _ = json.Marshal(event, lenient)
 			}
 		}
 		_, _ = log.WriteString(event.Text())

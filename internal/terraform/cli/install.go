@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/mod/sumdb/dirhash"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
@@ -29,52 +30,55 @@ type Installer struct {
 	writing sync.Mutex
 	// providerless holds the directories in which an init found nothing to install.
 	providerless sync.Map
-	// checksums maps a cached package to a function that returns its h1 checksum.
-	checksums sync.Map
+	// checksums holds the h1 checksum of each cached package.
+	checksums once.Map[string, string]
 }
 
 // DefaultCache returns the [Installer.Cache] for a run with that environment, in the current directory.
 // A data directory outside the checkout holds it too, since the checkout may be read-only.
 func DefaultCache(env []string) (string, error) {
-	dataDir := Place{Env: env}.DataDir()
+	dataDir := Workdir{Env: env}.DataDir()
 	if !filepath.IsAbs(dataDir) {
 		dataDir = ".terraform"
 	}
 	return filepath.Abs(filepath.Join(dataDir, "tfassert", "providers"))
 }
 
-// InitWith runs the program's init with the given arguments, and returns the last attempt. The place's directory must be absolute.
-func (i *Installer) InitWith(ctx context.Context, cli CLI, place Place, args ...string) (Output, error) {
-	cache, usable := i.prepareCache(cli, place)
+// InitWith runs the program's init with the given arguments, and returns the last attempt.
+// The folder must be absolute.
+func (i *Installer) InitWith(ctx context.Context, cli CLI, workdir Workdir, args ...string) (Output, error) {
+	cache, usable := i.prepareCache(cli, workdir)
 	if !usable {
-		return cli.Capture(ctx, place, args...)
+		return cli.Capture(ctx, workdir, args...)
 	}
-	out, err := i.initFromCache(ctx, cli, place, cache, args)
-	if err != nil || !out.Failed() || i.lockFileVouchesFor(cache, place) {
+	out, err := i.initFromCache(ctx, cli, workdir, cache, args)
+	if err != nil || !out.Failed() || i.lockFileMatchesCache(cache, workdir) {
 		return out, err
 	}
 	// Only a download can be verified against a lock file that was made on another platform.
-	private := place.DataPath("tfassert-providers")
+	private := workdir.DataPath("tfassert-providers")
 	if err := os.MkdirAll(private, 0o750); err != nil {
 		return out, err
 	}
-	return cli.Capture(ctx, place.With("TF_PLUGIN_CACHE_DIR="+private), args...)
+	return cli.Capture(ctx, workdir.With("TF_PLUGIN_CACHE_DIR="+private), args...)
 }
 
 // prepareCache returns the user's cache or ours. Where neither can be made, each root installs its own providers.
-func (i *Installer) prepareCache(cli CLI, place Place) (cache string, usable bool) {
-	if cache := cli.pluginCache(place); cache != "" {
+func (i *Installer) prepareCache(cli CLI, workdir Workdir) (cache string, usable bool) {
+	if cache := pluginCache(cli, workdir); cache != "" {
 		return cache, os.MkdirAll(cache, 0o750) == nil
 	}
-	return i.Cache, os.MkdirAll(i.Cache, 0o750) == nil && os.WriteFile(filepath.Join(i.Cache, ".gitignore"), []byte("*\n"), 0o600) == nil
+	ignoreFile := filepath.Join(i.Cache, ".gitignore")
+	return i.Cache, os.MkdirAll(i.Cache, 0o750) == nil && os.WriteFile(ignoreFile, []byte("*\n"), 0o600) == nil
 }
 
-func (i *Installer) initFromCache(ctx context.Context, cli CLI, place Place, cache string, args []string) (Output, error) {
-	place = place.With("TF_PLUGIN_CACHE_DIR="+cache).WithDefault("TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE", "true")
+func (i *Installer) initFromCache(ctx context.Context, cli CLI, workdir Workdir, cache string, args []string) (Output, error) {
+	workdir = workdir.With("TF_PLUGIN_CACHE_DIR="+cache).
+		WithDefault("TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE", "true")
 	unlock := i.lock(ctx, cache)
-	if i.hasAllProviders(place, cache) {
+	if i.hasAllProviders(workdir, cache) {
 		unlock()
-		out, err := cli.Capture(ctx, place, append(slices.Clip(args), "-plugin-dir="+cache)...)
+		out, err := cli.Capture(ctx, workdir, append(slices.Clip(args), "-plugin-dir="+cache)...)
 		// For a provider that the lock file lacks, Terraform lists the folders that it searched.
 		if err != nil || !out.Failed() || !strings.Contains(out.Stdout+out.Stderr, cache) {
 			return out, err
@@ -82,9 +86,9 @@ func (i *Installer) initFromCache(ctx context.Context, cli CLI, place Place, cac
 		unlock = i.lock(ctx, cache)
 	}
 	defer unlock()
-	out, err := cli.Capture(ctx, place, args...)
-	if _, statErr := os.Stat(place.Path(lockfile.Name)); err == nil && !out.Failed() && statErr != nil {
-		i.providerless.Store(place.Dir, true)
+	out, err := cli.Capture(ctx, workdir, args...)
+	if _, statErr := os.Stat(workdir.Path(lockfile.Name)); err == nil && !out.Failed() && statErr != nil {
+		i.providerless.Store(workdir.Dir, true)
 	}
 	return out, err
 }
@@ -102,13 +106,13 @@ func (i *Installer) lock(ctx context.Context, cache string) (unlock func()) {
 }
 
 // hasAllProviders reports whether the cache alone should satisfy an init.
-func (i *Installer) hasAllProviders(place Place, cache string) bool {
-	if flags, _ := EnvFlags(place, "init"); flags.IsOn("-upgrade") || flags.Values("-plugin-dir") != nil {
+func (i *Installer) hasAllProviders(workdir Workdir, cache string) bool {
+	if flags, _ := EnvFlags(workdir, "init"); flags.IsOn("-upgrade") || flags.Values("-plugin-dir") != nil {
 		return false
 	}
-	providers, err := lockfile.Read(place.Dir)
+	providers, err := lockfile.Read(workdir.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		_, providerless := i.providerless.Load(place.Dir)
+		_, providerless := i.providerless.Load(workdir.Dir)
 		return providerless
 	}
 	return err == nil && !slices.ContainsFunc(providers, func(provider lockfile.Provider) bool {
@@ -117,10 +121,10 @@ func (i *Installer) hasAllProviders(place Place, cache string) bool {
 	})
 }
 
-// lockFileVouchesFor reports whether the root's lock file has the checksum of each of its providers that is cached.
+// lockFileMatchesCache reports whether the root's lock file has the checksum of each of its providers that is cached.
 // That reads whole packages, so it is asked only after a failure.
-func (i *Installer) lockFileVouchesFor(cache string, place Place) bool {
-	providers, _ := lockfile.Read(place.Dir)
+func (i *Installer) lockFileMatchesCache(cache string, workdir Workdir) bool {
+	providers, _ := lockfile.Read(workdir.Dir)
 	return !slices.ContainsFunc(providers, func(provider lockfile.Provider) bool {
 		dir, err := filepath.EvalSymlinks(provider.PackageDir(cache))
 		return err == nil && len(provider.Hashes) > 0 && !slices.Contains(provider.Hashes, i.checksum(dir))
@@ -128,9 +132,8 @@ func (i *Installer) lockFileVouchesFor(cache string, place Place) bool {
 }
 
 func (i *Installer) checksum(packageDir string) string {
-	compute, _ := i.checksums.LoadOrStore(packageDir, sync.OnceValue(func() string {
+	return i.checksums.Get(packageDir, func() string {
 		checksum, _ := dirhash.HashDir(packageDir, "", dirhash.Hash1)
 		return checksum
-	}))
-	return compute.(func() string)()
+	})
 }

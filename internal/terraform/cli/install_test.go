@@ -18,21 +18,21 @@ func TestAccInstallerNeedsNoCacheOfItsOwn(t *testing.T) {
 	installer := &Installer{Cache: filepath.Join(m.Dir, "file", "providers")}
 	usersCache := t.TempDir()
 	for _, cache := range []string{"", usersCache} {
-		place := Place{Dir: m.Dir, Env: m.Env}.With("TF_DATA_DIR="+t.TempDir(), "TF_PLUGIN_CACHE_DIR="+cache)
-		if out, err := installer.InitWith(t.Context(), CLI{Path: tftest.Terraform(t).Path}, place, "init", "-no-color"); err != nil || out.Failed() {
+		workdir := Workdir{Dir: m.Dir, Env: m.Env}.With("TF_DATA_DIR="+t.TempDir(), "TF_PLUGIN_CACHE_DIR="+cache)
+		if out, err := installer.InitWith(t.Context(), CLI{Path: tftest.Terraform(t).Path}, workdir, "init", "-no-color"); err != nil || out.Failed() {
 			t.Fatalf("with the cache %q: %v\n%+v", cache, err, out)
 		}
 	}
 
-	place := Place{Dir: m.Dir, Env: m.Env}
-	if !installer.hasAllProviders(place, usersCache) || installer.hasAllProviders(place, t.TempDir()) {
+	workdir := Workdir{Dir: m.Dir, Env: m.Env}
+	if !installer.hasAllProviders(workdir, usersCache) || installer.hasAllProviders(workdir, t.TempDir()) {
 		t.Error("the lock file is misread")
 	}
-	if !installer.lockFileVouchesFor(usersCache, place) {
+	if !installer.lockFileMatchesCache(usersCache, workdir) {
 		t.Error("our checksum of a package is not Terraform's")
 	}
 	m.Write(lockfile.Name, strings.ReplaceAll(m.Read(lockfile.Name), "h1:", "zh:"))
-	if installer.lockFileVouchesFor(usersCache, place) {
+	if installer.lockFileMatchesCache(usersCache, workdir) {
 		t.Error("a lock file without the package's checksum vouches for it")
 	}
 }
@@ -64,7 +64,7 @@ func TestAccPluginCacheIsTheOneThatTerraformUses(t *testing.T) {
 	cli := CLI{Path: tftest.Terraform(t).Path, OpenTofu: tftest.Terraform(t).OpenTofu}
 	for _, file := range files {
 		// Terraform complains of a cache that does not exist, and so names it.
-		out, cache := m.Want(0, "version"), cli.pluginCache(Place{Env: m.Env})
+		out, cache := m.Want(0, "version"), pluginCache(cli, Workdir{Env: m.Env})
 		if cache == "" {
 			out.Lacks("absent-")
 		} else {
@@ -89,7 +89,7 @@ func TestDevOverrides(t *testing.T) {
 		if err := os.WriteFile(file, []byte(config), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := (CLI{}).HasDevOverrides(Place{Env: []string{"TERRAFORM_CONFIG=" + file}}); got != want {
+		if got := (CLI{}).HasDevOverrides(Workdir{Env: []string{"TERRAFORM_CONFIG=" + file}}); got != want {
 			t.Errorf("got %v for %s", got, config)
 		}
 	}

@@ -1,6 +1,8 @@
 package cli
 
-import "bytes"
+import (
+	"bytes"
+)
 
 // lineWriter hands each whole line that is written to it to a function.
 type lineWriter struct {

@@ -28,7 +28,7 @@ type Transcript struct {
 }
 
 func (t *Transcript) add(event Event) {
-	t.mayChange = t.mayChange || event.tellsOfChange()
+	t.mayChange = t.mayChange || event.showsChange()
 	t.began = t.began || event.Hook.Resource.Address != ""
 	t.StateIsInLog = t.StateIsInLog || event.State != nil
 	switch {
@@ -54,7 +54,12 @@ func (t *Transcript) MayChange() bool {
 
 // IsStalePlan reports whether apply refused a saved plan because things have moved on since it was made.
 func (t *Transcript) IsStalePlan() bool {
-	refusals := []string{"Saved plan is stale", "Saved plan does not match the given state", "Inconsistent dependency lock file"}
+	// Diagnostics have no codes, so these are matched by their text.
+	refusals := []string{
+		"Saved plan is stale",
+		"Saved plan does not match the given state",
+		"Inconsistent dependency lock file",
+	}
 	return !t.began && slices.ContainsFunc(t.Diagnostics.Errors(), func(d Diagnostic) bool {
 		return d.Range == nil && slices.Contains(refusals, d.Summary)
 	})

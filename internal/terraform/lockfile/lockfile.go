@@ -1,4 +1,5 @@
-// Package lockfile reads .terraform.lock.hcl, the dependency lock file in which init records the providers that it chose.
+// Package lockfile reads .terraform.lock.hcl, the dependency lock file in which init records the providers that
+// it chose.
 package lockfile
 
 import (

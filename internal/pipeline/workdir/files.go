@@ -1,0 +1,44 @@
+package workdir
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
+)
+
+// Verify returns [Outdated] unless the file is the plan that was reviewed.
+func Verify(file store.PlanFile, reviewed store.PlanRecord) error {
+	sum, err := file.Checksum()
+	switch {
+	case os.IsNotExist(err):
+		return outdated("The saved plan is missing.")
+	case err != nil:
+		return fmt.Errorf("the saved plan cannot be read: %w", err)
+	case sum != reviewed.Checksum:
+		return outdated("The saved plan is not the file that was reviewed.")
+	}
+	return nil
+}
+
+// digest identifies strings, and slices and maps of them. Manifests hold its results, so it must not change.
+func digest(values ...any) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

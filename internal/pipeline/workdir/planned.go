@@ -1,0 +1,31 @@
+package workdir
+
+import (
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+// Planned is what a plan told of itself while it was made.
+type Planned struct {
+	// MayChange is false only if its exit code and each of its events show that there is nothing to apply.
+	MayChange bool
+	// Warns is whether it gave a warning, or would have if a function could.
+	Warns bool
+	// ExitedWithChanges is whether Terraform's exit code says that there is something to apply.
+	ExitedWithChanges bool
+	// Drifted is whether it found a resource changed outside Terraform.
+	Drifted bool
+	// LoweredGates are those that failed, and only warned because of TF_ASSERT_MAX_SEVERITY.
+	LoweredGates []string
+	// LoweredCall is whether the same happened to a call of the provider's function that.
+	LoweredCall bool
+}
+
+func (p *Planned) note(event cli.Event) {
+	switch {
+	case event.Diagnostic != nil && gate.IsLowered(event.Diagnostic.Detail):
+		p.LoweredGates = append(p.LoweredGates, event.Diagnostic.Address)
+	case event.Type == cli.ResourceDrift:
+		p.Drifted = true
+	}
+}

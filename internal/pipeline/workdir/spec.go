@@ -1,0 +1,47 @@
+package workdir
+
+import (
+	"io"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+// Spec describes a root.
+type Spec struct {
+	// ID is the root's name in a form that every file system takes, and Path its folder as reports show it.
+	ID, Path string
+	CLI      cli.CLI
+	// Place has an absolute directory, and the root's whole environment.
+	Place cli.Workdir
+	// Workspace is the one that the root declares, which need not exist yet.
+	Workspace string
+	// VarFiles holds a -var-file flag for each of the root's files.
+	VarFiles cli.Flags
+	// BackendConfig is given to init. BackendSettings adds what the backend block and the environment say.
+	BackendConfig, BackendSettings map[string]string
+	// SharesDir is whether another root has the same folder.
+	SharesDir bool
+	// OwnsDataDir is whether the data directory is this root's alone, and not one that the user initialises too.
+	OwnsDataDir bool
+	Module      Module
+}
+
+// Module is what a root's files say of how Terraform must be run.
+type Module struct {
+	// Backend is the type of its backend, "cloud", or empty.
+	Backend string
+	// HasDependencies is whether it has a backend, a module call or a provider to install.
+	HasDependencies bool
+	// EvaluatesEarly is whether OpenTofu needs variables to reach its state, or to open a plan.
+	EvaluatesEarly bool
+	// HasEphemeralVariables is whether it has variables that a saved plan does not keep.
+	HasEphemeralVariables bool
+}
+
+// Observer follows the work on a root. What is written to it is for the log alone, and may hold secrets.
+type Observer interface {
+	io.Writer
+	Phase(name string)
+	ResourceStarted(address, action string)
+	ResourceEnded(address string)
+}
