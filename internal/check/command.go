@@ -3,49 +3,14 @@ package check
 import (
 	"context"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 )
 
-// RunCommands runs the commands concurrently, and returns their outcomes by name. They share one allowance of output.
-func (r *Runner) RunCommands(ctx context.Context, c Commands) map[string]Outcome {
-	b := r.newBlock(c.Settings, DefaultCommandTimeout, slices.Collect(maps.Values(c.SensitiveEnvironment)))
-	if c.ExitCodes == nil {
-		c.ExitCodes = []int64{0}
-	}
-	env := slices.Clip(r.inherited)
-	for _, variables := range []map[string]string{c.Environment, c.SensitiveEnvironment} {
-		for name, value := range variables {
-			env = append(env, name+"="+value)
-		}
-	}
-
-	var (
-		outcomes = make(map[string]Outcome, len(c.ByName))
-		mu       sync.Mutex
-		running  sync.WaitGroup
-	)
-	for name, args := range c.ByName {
-		running.Go(func() {
-			// A secret may hold a slash, so it is masked before the path is cut.
-			program := filepath.Base(b.secrets.Hide(args[0], maskText))
-			outcome := b.check(ctx, program, commandProbe{block: b, spec: &c, args: args, env: env}.run)
-			mu.Lock()
-			defer mu.Unlock()
-			outcomes[name] = outcome
-		})
-	}
-	running.Wait()
-	return outcomes
-}
-
 type commandProbe struct {
-	*block
+	block     *block
 	spec      *Commands
 	args, env []string
 }
@@ -67,9 +32,12 @@ func (p commandProbe) run(ctx context.Context, output *capture) attempt {
 	a := attempt{status: Failed, cutShort: true, streams: []namedText{{stdoutName, out}, {stderrName, errOut}}}
 	switch {
 	case output.overflowed():
-		a.reason = fmt.Sprintf("The block's output passed max_output_bytes (%d), so the command was ended. Print less, or raise the limit.", p.MaxOutputBytes)
+		a.reason = fmt.Sprintf("The block's output passed max_output_bytes (%d), so the command was ended. "+
+			"Print less, or raise the limit.", p.block.settings.MaxOutputBytes)
 	case endedByUs:
-		a.reason = fmt.Sprintf("The command timed out after %s, and was ended with all that it had started.", p.Timeout)
+		a.reason = fmt.Sprintf(
+			"The command timed out after %s, and was ended with all that it had started.", p.block.settings.Timeout,
+		)
 	case err != nil:
 		a.reason = fmt.Sprintf("The command's result could not be read: %v.", err)
 	case exit.Signal != "":
@@ -100,11 +68,13 @@ func (p commandProbe) judge(exitCode int, stdout, stderr string) failure {
 	// An exit code on Windows has 32 bits, and some tools show it with a sign.
 	isExitCode := func(code int64) bool { return uint32(code) == uint32(exitCode) } //nolint:gosec // The overflow is the point.
 	if !slices.ContainsFunc(p.spec.ExitCodes, isExitCode) {
-		return failure{reason: fmt.Sprintf("The command ended with exit code %d, and only %s passes.", exitCode, listCodes(p.spec.ExitCodes))}
+		return failure{reason: fmt.Sprintf(
+			"The command ended with exit code %d, and only %s passes.", exitCode, listCodes(p.spec.ExitCodes),
+		)}
 	}
 	return firstFailure(
 		expectPattern(stdoutWording, p.spec.ExpectStdout, stdout),
 		expectPattern(stderrWording, p.spec.ExpectStderr, stderr),
-		p.expectJSON(stdoutWording, p.spec.ExpectJSON, stdout),
+		p.block.expectJSON(stdoutWording, p.spec.ExpectJSON, stdout),
 	)
 }

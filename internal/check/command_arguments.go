@@ -3,7 +3,6 @@ package check
 import (
 	"math"
 	"regexp"
-	"strings"
 )
 
 // Commands is a check that runs programs. A zero field means its default.
@@ -49,60 +48,9 @@ func DecodeCommands(arguments Arguments) (Commands, []Problem) {
 	return c, d.problems
 }
 
-func (d *decoder) commandsByName() map[string][]string {
-	lone, named := d.get("command"), d.get("commands")
-	byName := map[string][]string{}
-	switch {
-	case lone.value == nil && named.value == nil:
-		lone.refuse("is null or missing. Set either command or commands")
-	case lone.isSet() && named.isSet():
-		lone.refuse("cannot be set together with commands")
-	case lone.isSet():
-		byName[""] = lone.command()
-	default:
-		named.eachEntry(func(name string, entry argument) { byName[name] = entry.command() })
-	}
-	return byName
-}
-
-func (a argument) command() (command []string) {
-	if a.isEmptyList() {
-		a.refuse("must name a program")
-	}
-	for i, element := range a.elements() {
-		if i == 0 && element.value == "" {
-			element.refuse("must name a program")
-		}
-		command = append(command, element.textForProgram())
-	}
-	return command
-}
-
 // DecodeVariables reads the value of one argument that holds environment variables.
 func DecodeVariables(name string, value any) (map[string]string, []Problem) {
 	d := &decoder{arguments: Arguments{name: value}}
 	variables := d.get(name).variables()
 	return variables, d.problems
-}
-
-func (a argument) variables() map[string]string {
-	if a.value == nil {
-		return nil
-	}
-	variables := map[string]string{}
-	a.eachEntry(func(name string, entry argument) {
-		if name == "" || strings.ContainsAny(name, "=\x00") {
-			entry.refuse(`must have a name that is not empty and holds no "=" or NUL character`)
-		}
-		variables[name] = entry.textForProgram()
-	})
-	return variables
-}
-
-func (a argument) textForProgram() string {
-	text := a.text()
-	if strings.ContainsRune(text, 0) {
-		a.refuse("must not hold a NUL character, which no system can pass to a program")
-	}
-	return text
 }

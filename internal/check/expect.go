@@ -22,8 +22,10 @@ var (
 		subject: "The output", isEmpty: "The command printed nothing to stdout", patternArgument: "expect_stdout",
 		onlyJSON: "Print only the JSON to stdout, and send everything else to stderr.",
 	}
-	stderrWording = wording{subject: "The error output", isEmpty: "The command printed nothing to stderr", patternArgument: "expect_stderr"}
-	bodyWording   = wording{
+	stderrWording = wording{
+		subject: "The error output", isEmpty: "The command printed nothing to stderr", patternArgument: "expect_stderr",
+	}
+	bodyWording = wording{
 		subject: "The body", isEmpty: "The body is empty", patternArgument: "expect_body",
 		onlyJSON: "Ask for JSON alone, or use expect_body.",
 	}
@@ -39,7 +41,9 @@ func expectPattern(w wording, pattern *regexp.Regexp, text string) failure {
 	case pattern == nil || matches(pattern, text):
 		return failure{}
 	case text == "":
-		return failure{reason: w.isEmpty + ", which does not match " + w.patternArgument + ".", unmet: w.patternArgument}
+		return failure{
+			reason: w.isEmpty + ", which does not match " + w.patternArgument + ".", unmet: w.patternArgument,
+		}
 	}
 	return failure{reason: w.subject + " does not match " + w.patternArgument + ".", unmet: w.patternArgument}
 }
@@ -49,17 +53,6 @@ func matches(pattern *regexp.Regexp, text string) bool {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	trimmed, hadNewline := strings.CutSuffix(text, "\n")
 	return pattern.MatchString(trimmed) || hadNewline && pattern.MatchString(text)
-}
-
-func (b *block) expectJSON(w wording, expected []byte, text string) failure {
-	if expected == nil {
-		return failure{}
-	}
-	explanation := comparison{wording: w, describe: b.describeFound}.judge(expected, text)
-	if explanation == "" {
-		return failure{}
-	}
-	return failure{reason: w.subject + " does not match expect_json.", explanation: explanation, unmet: "expect_json"}
 }
 
 func listCodes(codes []int64) string {

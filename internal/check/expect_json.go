@@ -17,7 +17,7 @@ import (
 
 // comparison decodes only as much of a stream as the expected value reaches into.
 type comparison struct {
-	wording
+	wording wording
 	// describe words a piece of the stream that a reason quotes.
 	describe func(string) string
 }
@@ -34,7 +34,7 @@ func (c comparison) judge(expected []byte, text string) string {
 // read never quotes the text, as the parser's own errors would.
 func (c comparison) read(text string) (value jsontext.Value, reason string) {
 	if strings.TrimSpace(text) == "" {
-		return nil, c.isEmpty + ", but expect_json needs JSON there."
+		return nil, c.wording.isEmpty + ", but expect_json needs JSON there."
 	}
 	value, rest, err := firstJSONValue(text)
 	if err == nil && strings.TrimSpace(rest) == "" {
@@ -43,17 +43,18 @@ func (c comparison) read(text string) (value jsontext.Value, reason string) {
 	start := strings.IndexAny(text, "{[")
 	switch {
 	case err == nil && isCollection(value):
-		return nil, c.subject + " has more text after the JSON. " + c.onlyJSON
+		return nil, c.wording.subject + " has more text after the JSON. " + c.wording.onlyJSON
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		return nil, c.subject + "'s JSON has an object with the same name twice, so its value is ambiguous."
+		return nil, c.wording.subject + "'s JSON has an object with the same name twice, so its value is ambiguous."
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, c.subject + " ends in the middle of its JSON."
+		return nil, c.wording.subject + " ends in the middle of its JSON."
 	case strings.Contains(text, "\x00"):
-		return nil, c.subject + " is not JSON: it has NUL bytes, as UTF-16 without a byte-order mark does. Use UTF-8."
+		return nil, c.wording.subject + " is not JSON: it has NUL bytes, " +
+			"as UTF-16 without a byte-order mark does. Use UTF-8."
 	case start >= 0 && startsLaterJSON(text, start):
-		return nil, c.subject + " has other text before the JSON. " + c.onlyJSON
+		return nil, c.wording.subject + " has other text before the JSON. " + c.wording.onlyJSON
 	}
-	return nil, c.subject + " is not JSON, which expect_json needs."
+	return nil, c.wording.subject + " is not JSON, which expect_json needs."
 }
 
 func firstJSONValue(text string) (value jsontext.Value, rest string, err error) {
@@ -80,7 +81,7 @@ func startsLaterJSON(text string, firstBracket int) bool {
 
 // differ returns the first difference at or below path, or nothing.
 func (c comparison) differ(path string, expected, found jsontext.Value) string {
-	subject := c.subject
+	subject := c.wording.subject
 	if path != "" {
 		subject += "'s " + strings.TrimPrefix(path, ".")
 	}
@@ -99,7 +100,10 @@ func (c comparison) differ(path string, expected, found jsontext.Value) string {
 	case expected.Kind() == '[' && found.Kind() == '[':
 		want, got := decode[[]jsontext.Value](expected), decode[[]jsontext.Value](found)
 		if len(want) != len(got) {
-			return fmt.Sprintf("%s is a list of length %s, which is not the expected length.", subject, c.describe(strconv.Itoa(len(got))))
+			return fmt.Sprintf(
+				"%s is a list of length %s, which is not the expected length.", subject,
+				c.describe(strconv.Itoa(len(got))),
+			)
 		}
 		for i := range want {
 			if reason := c.differ(fmt.Sprintf("%s[%d]", path, i), want[i], got[i]); reason != "" {
@@ -118,7 +122,7 @@ func (c comparison) differ(path string, expected, found jsontext.Value) string {
 }
 
 func (c comparison) missingKey(path, key string, found map[string]jsontext.Value) string {
-	reason := fmt.Sprintf("%s has no %s.", c.subject, strings.TrimPrefix(path+keyStep(key), "."))
+	reason := fmt.Sprintf("%s has no %s.", c.wording.subject, strings.TrimPrefix(path+keyStep(key), "."))
 	for other := range found {
 		if strings.EqualFold(other, key) {
 			return reason + " It has that name in another letter case."
@@ -163,7 +167,8 @@ func parseNumber(text string) *big.Rat {
 	const longestNumber, longestExponent = 1000, len("+1000")
 
 	_, exponent, _ := strings.Cut(strings.ToLower(text), "e")
-	if len(text) > longestNumber || len(exponent) > longestExponent || jsontext.Value(text).Kind() != '0' || !jsontext.Value(text).IsValid() {
+	isTooLong := len(text) > longestNumber || len(exponent) > longestExponent
+	if isTooLong || jsontext.Value(text).Kind() != '0' || !jsontext.Value(text).IsValid() {
 		return nil
 	}
 	number, _ := new(big.Rat).SetString(text)
@@ -172,7 +177,8 @@ func parseNumber(text string) *big.Rat {
 
 func kindName(value jsontext.Value) string {
 	return map[jsontext.Kind]string{
-		'{': "an object", '[': "a list", '"': "a string", '0': "a number", 't': "a boolean", 'f': "a boolean", 'n': "null",
+		'{': "an object", '[': "a list", '"': "a string", '0': "a number", 't': "a boolean", 'f': "a boolean",
+		'n': "null",
 	}[value.Kind()]
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -12,27 +13,13 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 )
 
 const maxRedirects = 10
 
-// RunHTTP sends the request, on a new connection for each attempt.
-func (r *Runner) RunHTTP(ctx context.Context, h HTTP) Outcome {
-	b := r.newBlock(h.Settings, DefaultNetworkTimeout, h.sensitiveValues())
-	// The path is masked only as it stands, so that a request for /health does not hide the word health.
-	var paths []string
-	if len(h.URL.Path) > 1 {
-		paths = []string{h.URL.Path, h.URL.EscapedPath()}
-	}
-	b.unquotable = redact.ForOutput(slices.Concat(h.sensitiveValues(), h.unquotableValues()), paths...)
-	return b.check(ctx, b.secrets.Hide(h.URL.Host, maskText), httpProbe{block: b, spec: &h}.run)
-}
-
 type httpProbe struct {
-	*block
-	spec *HTTP
+	block *block
+	spec  *HTTP
 }
 
 func (p httpProbe) run(ctx context.Context, output *capture) attempt {
@@ -40,7 +27,7 @@ func (p httpProbe) run(ctx context.Context, output *capture) attempt {
 	defer transport.inner.CloseIdleConnections()
 	response, err := p.send(ctx, transport)
 	if err != nil {
-		return attempt{status: Failed, failure: transport.explain(err, p.elapsedTimeout(ctx))}
+		return attempt{status: Failed, failure: transport.explain(err, p.block.elapsedTimeout(ctx))}
 	}
 	defer func() { _ = response.Body.Close() }()
 	// After a switch of protocols, net/http no longer watches the context.
@@ -49,18 +36,25 @@ func (p httpProbe) run(ctx context.Context, output *capture) attempt {
 	stream := output.newStream()
 	err = p.readBody(stream, response)
 	body := stream.text()
-	a := attempt{status: Failed, code: &response.StatusCode, streams: []namedText{{bodyName, body}}, cutShort: err != nil || output.overflowed()}
+	a := attempt{status: Failed, code: &response.StatusCode, streams: []namedText{{bodyName, body}}}
+	a.cutShort = err != nil || output.overflowed()
+	expectsBody := p.spec.ExpectBody != nil || p.spec.ExpectJSON != nil
 	switch {
 	case !p.accepts(response.StatusCode):
 		a.failure = p.explainStatus(response)
 	case output.overflowed():
-		a.reason = fmt.Sprintf(`The body is longer than max_output_bytes (%d). Raise the limit, or set method = "HEAD" if the status is enough.`, p.MaxOutputBytes)
+		a.reason = fmt.Sprintf(`The body is longer than max_output_bytes (%d). `+
+			`Raise the limit, or set method = "HEAD" if the status is enough.`, p.block.settings.MaxOutputBytes)
 	case err != nil:
-		a.reason = explainNetwork(stageBody, printable(response.Request.URL.Host), err, p.elapsedTimeout(ctx))
-	case body != "" && !isReadable(response) && (p.spec.ExpectBody != nil || p.spec.ExpectJSON != nil):
-		a.reason = "The body is compressed with something other than gzip, and cannot be read. Leave out the header Accept-Encoding."
+		a.reason = explainNetwork(stageBody, printable(response.Request.URL.Host), err, p.block.elapsedTimeout(ctx))
+	case expectsBody && body != "" && !isReadable(response):
+		a.reason = "The body is compressed with something other than gzip, and cannot be read. " +
+			"Leave out the header Accept-Encoding."
 	default:
-		a.failure = firstFailure(expectPattern(bodyWording, p.spec.ExpectBody, body), p.expectJSON(bodyWording, p.spec.ExpectJSON, body))
+		a.failure = firstFailure(
+			expectPattern(bodyWording, p.spec.ExpectBody, body),
+			p.block.expectJSON(bodyWording, p.spec.ExpectJSON, body),
+		)
 	}
 	if a.reason == "" {
 		a.status = Passed
@@ -79,7 +73,7 @@ func (p httpProbe) readBody(to io.Writer, response *http.Response) (err error) {
 			return err
 		}
 	}
-	_, err = io.Copy(to, io.LimitReader(body, p.MaxOutputBytes+1))
+	_, err = io.Copy(to, io.LimitReader(body, p.block.settings.MaxOutputBytes+1))
 	return err
 }
 
@@ -115,18 +109,20 @@ func (p httpProbe) send(ctx context.Context, transport http.RoundTripper) (*http
 // checkRedirect decides whether to follow a redirect, and takes the secrets out of a request that may not have them.
 func (p httpProbe) checkRedirect(next *http.Request, earlier []*http.Request) error {
 	last := earlier[len(earlier)-1]
+	changesRequest := next.Method != last.Method || next.ContentLength != last.ContentLength
 	switch {
 	case p.accepts(next.Response.StatusCode):
 		return http.ErrUseLastResponse
 	case len(earlier) > maxRedirects:
-		return explainedError{reason: fmt.Sprintf("The status is still a redirect after %d of them. Look for a loop, or use the final URL.", maxRedirects)}
+		return explainedError{reason: fmt.Sprintf("The status is still a redirect after %d of them. "+
+			"Look for a loop, or use the final URL.", maxRedirects)}
 	case last.URL.Scheme == "https" && next.URL.Scheme != "https":
-		return explainedError{reason: fmt.Sprintf("The status is %d, a redirect from https to an address without TLS, which is not followed. "+
-			"Correct the redirect, or add that status to status_codes.", next.Response.StatusCode)}
+		return explainedError{reason: fmt.Sprintf("The status is %d, a redirect from https to an address without "+
+			"TLS, which is not followed. Correct the redirect, or add that status to status_codes.", next.Response.StatusCode)}
 	// Only 303 says that the request was carried out, and that its result is elsewhere.
-	case next.Response.StatusCode != http.StatusSeeOther && (next.Method != last.Method || next.ContentLength != last.ContentLength):
-		return explainedError{reason: fmt.Sprintf("The status is %d, a redirect that would turn the request into a GET with no body, which is not followed. "+
-			"Use the final URL, or add that status to status_codes.", next.Response.StatusCode)}
+	case next.Response.StatusCode != http.StatusSeeOther && changesRequest:
+		return explainedError{reason: fmt.Sprintf("The status is %d, a redirect that would turn the request into a "+
+			"GET with no body, which is not followed. Use the final URL, or add that status to status_codes.", next.Response.StatusCode)}
 	}
 	// net/http would put the last URL there, with its query.
 	if p.spec.Headers.Get("Referer") == "" && p.spec.SensitiveHeaders.Get("Referer") == "" {
@@ -178,15 +174,36 @@ func (p httpProbe) explainStatus(response *http.Response) failure {
 	case denied:
 		fix = "Check the credentials, which belong in sensitive_headers."
 	case code/100 == 3 && code != http.StatusNotModified && response.Header.Get("Location") == "":
-		fix = "It is a redirect with no Location header, so it cannot be followed. Correct the server, or add that status to status_codes."
+		fix = "It is a redirect with no Location header, so it cannot be followed. " +
+			"Correct the server, or add that status to status_codes."
 	case code == http.StatusProxyAuthRequired:
 		fix = proxyFix
 	case code >= http.StatusInternalServerError || code == http.StatusTooManyRequests:
 		fix = "Check the server's log, or set retry if it needs time."
 	}
-	f := failure{reason: fmt.Sprintf("The status is %s, and only %s passes. %s", status, cmp.Or(listCodes(p.spec.StatusCodes), "200 to 299"), fix)}
+	f := failure{reason: fmt.Sprintf(
+		"The status is %s, and only %s passes. %s", status, cmp.Or(listCodes(p.spec.StatusCodes), "200 to 299"), fix,
+	)}
 	if p.spec.StatusCodes != nil {
 		f.unmet = "status_codes"
 	}
 	return f
+}
+
+func (p httpProbe) newTransport() *transport {
+	t := &transport{minValidity: p.spec.MinCertificateValidity, host: p.spec.URL.Host}
+	t.stage.Store(stageConnection)
+	t.inner = &http.Transport{
+		Proxy: func(request *http.Request) (_ *url.URL, err error) {
+			t.proxy, err = p.block.runner.proxyFor(request.URL)
+			return t.proxy, err
+		},
+		OnProxyConnectResponse: refuseFailedTunnel,
+		DialContext:            p.block.runner.dialer.DialContext,
+		TLSClientConfig:        &tls.Config{RootCAs: p.spec.Authorities, MinVersion: tls.VersionTLS12},
+		ForceAttemptHTTP2:      true,
+		DisableKeepAlives:      true,
+		MaxResponseHeaderBytes: 1 << 20,
+	}
+	return t
 }

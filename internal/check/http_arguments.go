@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/net/http/httpguts"
 )
 
 // HTTP is a check of the response to one request. A zero field means its default, but for URL.
@@ -50,63 +48,6 @@ func DecodeHTTP(arguments Arguments) (HTTP, []Problem) {
 		d.get("min_certificate_validity").refuse(`needs a url that starts with "https://"`)
 	}
 	return h, d.problems
-}
-
-func (a argument) url() *url.URL {
-	if !a.isSet() {
-		return nil
-	}
-	parsed, err := url.Parse(a.text())
-	switch {
-	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
-		a.refuse(`must be a URL such as "https://example.com/health", with no line break, and with special characters percent-encoded`)
-	case parsed.Port() != "" && !isPort(parsed.Port()):
-		a.refuse("must have a port from 1 to 65535")
-	case strings.Contains(parsed.RawQuery, " "):
-		a.refuse("must not have a space in its query. Use the function urlencode")
-	default:
-		return parsed
-	}
-	return nil
-}
-
-func (a argument) method() string {
-	method := strings.ToUpper(a.text())
-	// A method is a token, as the name of a header is.
-	if a.isSet() && !httpguts.ValidHeaderFieldName(method) {
-		a.refuse(`must be an HTTP method, such as "GET", "HEAD" or "POST"`)
-	}
-	return method
-}
-
-// headers refuses a name that is repeated, here or from taken.
-func (a argument) headers(taken http.Header) http.Header {
-	headers := http.Header{}
-	a.eachEntry(func(name string, entry argument) {
-		// A token that was read from a file often ends in a newline, and HTTP ignores space around a value.
-		value := strings.TrimSpace(entry.text())
-		switch {
-		case !httpguts.ValidHeaderFieldName(name):
-			entry.refuse("must have the name of a header, with no space or colon")
-		case !httpguts.ValidHeaderFieldValue(value):
-			entry.refuse("must not hold a line break or another control character")
-		case headers.Values(name) != nil || taken.Values(name) != nil:
-			entry.refuse("sets a header that is already set. Letter case makes no difference in a header's name")
-		}
-		headers.Set(name, value)
-	})
-	return headers
-}
-
-func (a argument) certificates() *x509.CertPool {
-	if !a.isSet() {
-		return nil
-	}
-	pool := x509.NewCertPool()
-	if !pool.AppendCertsFromPEM([]byte(strings.TrimPrefix(a.text(), "\uFEFF"))) {
-		a.refuse(`must hold a certificate in PEM form, whose first line is "-----BEGIN CERTIFICATE-----" with no indent. To read a file, use the function file`)
-	}
-	return pool
 }
 
 // shortestMaskedPart is the length from which a part of a header or a query is masked when it stands alone.

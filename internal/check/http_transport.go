@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -14,7 +13,8 @@ import (
 	"time"
 )
 
-const proxyFix = "The proxy comes from HTTPS_PROXY or HTTP_PROXY. Check its address, credentials and rules, or add the host to NO_PROXY."
+const proxyFix = "The proxy comes from HTTPS_PROXY or HTTP_PROXY. " +
+	"Check its address, credentials and rules, or add the host to NO_PROXY."
 
 // explainedError ends a request with a failure that is already worded.
 type explainedError failure
@@ -32,29 +32,13 @@ type transport struct {
 	stage atomic.Value
 }
 
-func (p httpProbe) newTransport() *transport {
-	t := &transport{minValidity: p.spec.MinCertificateValidity, host: p.spec.URL.Host}
-	t.stage.Store(stageConnection)
-	t.inner = &http.Transport{
-		Proxy: func(request *http.Request) (_ *url.URL, err error) {
-			t.proxy, err = p.proxyFor(request.URL)
-			return t.proxy, err
-		},
-		OnProxyConnectResponse: refuseFailedTunnel,
-		DialContext:            p.dialer.DialContext,
-		TLSClientConfig:        &tls.Config{RootCAs: p.spec.Authorities, MinVersion: tls.VersionTLS12},
-		ForceAttemptHTTP2:      true,
-		DisableKeepAlives:      true,
-		MaxResponseHeaderBytes: 1 << 20,
-	}
-	return t
-}
-
 func refuseFailedTunnel(_ context.Context, proxy *url.URL, _ *http.Request, response *http.Response) error {
 	if response.StatusCode == http.StatusOK {
 		return nil
 	}
-	return explainedError{reason: fmt.Sprintf("The connection was refused by the proxy %s, with status %d. %s", proxy.Host, response.StatusCode, proxyFix)}
+	return explainedError{reason: fmt.Sprintf(
+		"The connection was refused by the proxy %s, with status %d. %s", proxy.Host, response.StatusCode, proxyFix,
+	)}
 }
 
 // RoundTrip sends one request: the first, or one that a redirect asks for.
@@ -62,8 +46,10 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	t.host = printable(request.URL.Host)
 	t.stage.Store(stageConnection)
 	response, err := t.inner.RoundTrip(request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
-		DNSStart:          func(httptrace.DNSStartInfo) { t.stage.Store(stageLookup) },
-		DNSDone:           func(done httptrace.DNSDoneInfo) { t.advance(done.Err == nil, stageLookup, stageConnection) },
+		DNSStart: func(httptrace.DNSStartInfo) { t.stage.Store(stageLookup) },
+		DNSDone: func(done httptrace.DNSDoneInfo) {
+			t.advance(done.Err == nil, stageLookup, stageConnection)
+		},
 		TLSHandshakeStart: func() { t.stage.Store(stageTLS) },
 		GotConn:           func(httptrace.GotConnInfo) { t.stage.Store(stageStatus) },
 	})))
@@ -73,7 +59,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if expiry := expiryOf(response.TLS.VerifiedChains); time.Until(expiry) < t.minValidity {
 		_ = response.Body.Close()
 		return nil, explainedError{unmet: "min_certificate_validity", reason: fmt.Sprintf(
-			"The TLS certificate of %s, or one that signed it, expires at %s, which is sooner than min_certificate_validity allows. Renew it.",
+			"The TLS certificate of %s, or one that signed it, expires at %s, "+
+				"which is sooner than min_certificate_validity allows. Renew it.",
 			t.host, expiry.UTC().Format(time.RFC3339))}
 	}
 	return response, nil
@@ -102,7 +89,8 @@ func (t *transport) explain(err error, timeout time.Duration) failure {
 		return failure(explained)
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
-		return failure{reason: fmt.Sprintf(`%s %s failed: the server speaks plain HTTP. Start the URL with "http://", or correct the port.`, stageTLS, t.host)}
+		return failure{reason: fmt.Sprintf(`%s %s failed: the server speaks plain HTTP. `+
+			`Start the URL with "http://", or correct the port.`, stageTLS, t.host)}
 	}
 	at, _ := t.stage.Load().(stage)
 	switch {

@@ -64,16 +64,19 @@ func describeCause(err error) string {
 func explainTLS(err error) (cause, fix string) {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
 		return "the certificate is signed by an unknown authority",
-			"For a private authority, put its certificate in ca_cert_pem. Otherwise make the server send its intermediate certificates."
+			"For a private authority, put its certificate in ca_cert_pem. " +
+				"Otherwise make the server send its intermediate certificates."
 	}
 	if _, ok := errors.AsType[x509.HostnameError](err); ok {
-		return "the certificate is for another name", "Use a name that the certificate has, or give the server one for this name."
+		return "the certificate is for another name", "Use a name that the certificate has, " +
+			"or give the server one for this name."
 	}
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
 		return "the certificate has expired, or is not valid yet", "Renew it, or correct this machine's clock."
 	}
 	if refused, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return "the certificate was refused (" + describeCause(refused.Err) + ")", "Give the server a valid one, or set ca_cert_pem."
+		return "the certificate was refused (" + describeCause(refused.Err) + ")", "Give the server a valid one, " +
+			"or set ca_cert_pem."
 	}
 	return "", ""
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,42 +51,6 @@ const (
 	shownLines      = 20
 	shownLineLength = 500
 )
-
-// outcome takes a subject that is masked, and a sentence on the attempts that follows the reason.
-func (b *block) outcome(subject string, last attempt, attempts string) Outcome {
-	o := Outcome{Status: last.status, Subject: subject, Code: last.code}
-	if !b.SensitiveOutput {
-		fields := map[string]*string{stdoutName: &o.Stdout, stderrName: &o.Stderr, bodyName: &o.Body}
-		for _, stream := range last.streams {
-			*fields[stream.name] = last.masked(stream, b.secrets)
-		}
-	}
-	if last.status == Passed {
-		return o
-	}
-	o.Message = strings.TrimSpace(b.secrets.Hide(b.ErrorMessage, maskText))
-	o.Reason = b.secrets.Hide(last.reason, maskText) + attempts
-	o.Unmet = last.unmet
-	paragraphs := []string{o.Message, b.secrets.Hide(cmp.Or(last.explanation, last.reason), maskText) + attempts}
-	for _, stream := range last.streams {
-		if !b.SensitiveOutput {
-			paragraphs = append(paragraphs, excerpt(stream.name, last.masked(stream, b.unquotable)))
-		} else if stream.text != "" {
-			paragraphs = append(paragraphs, "The output is not shown, because sensitive_output is set.")
-			break
-		}
-	}
-	o.Detail = strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
-	return o
-}
-
-// describeFound words a value from the output, given as JSON, for a reason.
-func (b *block) describeFound(value string) string {
-	if b.SensitiveOutput {
-		return "(sensitive value)"
-	}
-	return printable(b.unquotable.Hide(value, maskText))
-}
 
 // excerpt indents the last lines of a stream, which keeps Terraform from wrapping them.
 func excerpt(name, text string) string {

@@ -1,15 +1,17 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
+	"sync"
 
 	"golang.org/x/net/http/httpproxy"
 
@@ -49,121 +51,64 @@ func refusal(setting string) string {
 	case err != nil:
 		return fmt.Sprintf("The check was not run, because %s is %q. Set it to true or false.", allowVariable, setting)
 	}
-	return fmt.Sprintf("The check was not run, because %s is false. Run this where commands are allowed, or remove the check.", allowVariable)
+	return fmt.Sprintf("The check was not run, because %s is false. "+
+		"Run this where commands are allowed, or remove the check.", allowVariable)
 }
 
-// A probe makes one attempt, and returns promptly once ctx ends. It writes what it receives to output.
-type probe func(ctx context.Context, output *capture) attempt
-
-// attempt is what a probe found. Its texts are not masked yet.
-type attempt struct {
-	status Status
-	failure
-	// code is the exit code or the HTTP status, if there is one.
-	code    *int
-	streams []namedText
-	// cutShort is set when a stream may end in the middle of a secret.
-	cutShort bool
-}
-
-// maskText stands in the place of a secret.
-const maskText = "***"
-
-// masked returns one of the attempt's streams without the secrets.
-func (a attempt) masked(stream namedText, secrets *redact.Secrets) string {
-	if a.cutShort {
-		return secrets.HideTruncated(stream.text, maskText)
+// RunCommands runs the commands concurrently, and returns their outcomes by name. They share one allowance of output.
+func (r *Runner) RunCommands(ctx context.Context, c Commands) map[string]Outcome {
+	b := newBlock(r, c.Settings, DefaultCommandTimeout, slices.Collect(maps.Values(c.SensitiveEnvironment)))
+	if c.ExitCodes == nil {
+		c.ExitCodes = []int64{0}
 	}
-	return secrets.Hide(stream.text, maskText)
-}
-
-// failure says why an attempt did not pass.
-type failure struct {
-	// reason quotes nothing that the probe received.
-	reason string
-	// explanation, if there is one, takes the place of reason in a log, and may quote what was received.
-	explanation string
-	// unmet names the argument whose expectation was missed.
-	unmet string
-}
-
-type namedText struct{ name, text string }
-
-// block is what the probes of one block share.
-type block struct {
-	*Runner
-	Settings
-	// secrets are masked everywhere, and unquotable in what a message quotes of the output.
-	secrets, unquotable *redact.Secrets
-	allowance           allowance
-}
-
-func (r *Runner) newBlock(s Settings, defaultTimeout time.Duration, sensitiveValues []string) *block {
-	s.Timeout = cmp.Or(s.Timeout, defaultTimeout)
-	s.Successes = max(s.Successes, 1)
-	s.Attempts = max(s.Attempts, s.Successes)
-	s.Interval = cmp.Or(s.Interval, DefaultInterval)
-	s.MaxOutputBytes = cmp.Or(s.MaxOutputBytes, DefaultMaxOutputBytes)
-	b := &block{Runner: r, Settings: s, secrets: redact.ForOutput(sensitiveValues)}
-	b.unquotable = b.secrets
-	b.allowance.left = s.MaxOutputBytes
-	return b
-}
-
-// check makes attempts until enough have passed in a row, or too few are left for that.
-func (b *block) check(ctx context.Context, subject string, p probe) Outcome {
-	if b.refusal != "" {
-		return b.outcome(subject, attempt{status: Forbidden, failure: failure{reason: b.refusal}}, "")
-	}
-	passesInARow := 0
-	for number := 1; ; number++ {
-		output := newCapture(&b.allowance)
-		last := b.attempt(ctx, p, output)
-		switch last.status {
-		case Passed:
-			if passesInARow++; passesInARow == b.Successes {
-				return b.outcome(subject, last, "")
-			}
-		case Failed:
-			if passesInARow = 0; b.Attempts-number < b.Successes {
-				return b.outcome(subject, last, b.describeAttempts(number))
-			}
-		default:
-			return b.outcome(subject, last, "")
-		}
-		b.allowance.refund(output.spent)
-		select {
-		case <-time.After(b.Interval):
-		case <-ctx.Done():
+	env := slices.Clip(r.inherited)
+	for _, variables := range []map[string]string{c.Environment, c.SensitiveEnvironment} {
+		for name, value := range variables {
+			env = append(env, name+"="+value)
 		}
 	}
+
+	var (
+		outcomes = make(map[string]Outcome, len(c.ByName))
+		mu       sync.Mutex
+		running  sync.WaitGroup
+	)
+	for name, args := range c.ByName {
+		running.Go(func() {
+			// A secret may hold a slash, so it is masked before the path is cut.
+			program := filepath.Base(b.secrets.Hide(args[0], maskText))
+			outcome := b.check(ctx, program, commandProbe{block: b, spec: &c, args: args, env: env}.run)
+			mu.Lock()
+			defer mu.Unlock()
+			outcomes[name] = outcome
+		})
+	}
+	running.Wait()
+	return outcomes
 }
 
-func (b *block) describeAttempts(made int) string {
-	switch {
-	case b.Successes > 1:
-		return fmt.Sprintf(" That was attempt %d of %d, which leaves too few for %d passes in a row.", made, b.Attempts, b.Successes)
-	case made > 1:
-		return fmt.Sprintf(" That was the last of %d attempts.", made)
+// RunHTTP sends the request, on a new connection for each attempt.
+func (r *Runner) RunHTTP(ctx context.Context, h HTTP) Outcome {
+	b := newBlock(r, h.Settings, DefaultNetworkTimeout, h.sensitiveValues())
+	// The path is masked only as it stands, so that a request for /health does not hide the word health.
+	var paths []string
+	if len(h.URL.Path) > 1 {
+		paths = []string{h.URL.Path, h.URL.EscapedPath()}
 	}
-	return ""
+	b.unquotable = redact.ForOutput(slices.Concat(h.sensitiveValues(), h.unquotableValues()), paths...)
+	return b.check(ctx, b.secrets.Hide(h.URL.Host, maskText), httpProbe{block: b, spec: &h}.run)
 }
 
-// attempt waits for a free slot, and only then starts the timeout.
-func (b *block) attempt(ctx context.Context, p probe, output *capture) (a attempt) {
-	select {
-	case b.slots <- struct{}{}:
-		defer func() { <-b.slots }()
-	case <-ctx.Done():
-	}
-	if ctx.Err() == nil {
-		limited, cancel := context.WithTimeout(ctx, b.Timeout)
-		defer cancel()
-		a = p(limited, output)
-	}
-	if ctx.Err() != nil {
-		a.status, a.code, a.cutShort = Cancelled, nil, true
-		a.failure = failure{reason: "The run was interrupted before the check finished."}
-	}
-	return a
+// RunTCP connects, and closes the connection without sending anything.
+func (r *Runner) RunTCP(ctx context.Context, t TCP) Outcome {
+	b := newBlock(r, t.Settings, DefaultNetworkTimeout, nil)
+	return b.check(ctx, t.Address, func(ctx context.Context, _ *capture) attempt {
+		connection, err := r.dialer.DialContext(ctx, "tcp", t.Address)
+		if err != nil {
+			reason := explainNetwork(stageConnection, t.Address, err, b.elapsedTimeout(ctx))
+			return attempt{status: Failed, failure: failure{reason: reason}}
+		}
+		_ = connection.Close()
+		return attempt{status: Passed}
+	})
 }

@@ -219,7 +219,7 @@ func TestEnoughAttemptsMustPassInARow(t *testing.T) {
 			answers[i] = "++-"[random.IntN(3)]
 		}
 		successes, made := 1+random.IntN(len(answers)), 0
-		b := NewRunner(nil, 1).newBlock(Settings{Attempts: len(answers), Successes: successes, Interval: time.Nanosecond}, time.Hour, nil)
+		b := newBlock(NewRunner(nil, 1), Settings{Attempts: len(answers), Successes: successes, Interval: time.Nanosecond}, time.Hour, nil)
 		got := b.check(t.Context(), "", func(context.Context, *capture) attempt {
 			if made++; answers[made-1] == '+' {
 				return attempt{status: Passed}

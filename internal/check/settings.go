@@ -37,19 +37,6 @@ type Settings struct {
 	ErrorMessage string
 }
 
-func (d *decoder) settings() Settings {
-	s := Settings{
-		Timeout:         d.get("timeout").duration(`"30s", "5m" or "1h30m"`),
-		MaxOutputBytes:  d.get("max_output_bytes").integer(1, LargestMaxOutputBytes),
-		SensitiveOutput: d.get("sensitive_output").flag(),
-		ErrorMessage:    d.get("error_message").text(),
-	}
-	if retry := d.get("retry"); retry.isSet() {
-		s.decodeRetry(retry)
-	}
-	return s
-}
-
 func (s *Settings) decodeRetry(retry argument) {
 	const shape = `an object such as { attempts = 5, interval = "10s", successes = 2 }`
 

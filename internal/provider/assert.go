@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
@@ -25,13 +28,15 @@ func assertKind() *kind {
 				Optional:            true,
 			},
 			"error_message": schema.StringAttribute{
-				MarkdownDescription: "Shown on failure, also for those of `checks` that have no message. It is printed as it is, even if it holds a sensitive value.",
-				Optional:            true,
+				MarkdownDescription: "Shown on failure, also for those of `checks` that have no message. " +
+					"It is printed as it is, even if it holds a sensitive value.",
+				Optional: true,
 			},
 			// A nested attribute would have Terraform unify the entries' types, which takes quadratic time,
 			// and drop a misspelt name without a word.
 			"checks": schema.DynamicAttribute{
-				MarkdownDescription: "A map of name to `{ condition, error_message, severity }`, of which only `condition` is needed: the others default to the block's. " +
+				MarkdownDescription: "A map of name to `{ condition, error_message, severity }`, of which only " +
+					"`condition` is needed: the others default to the block's. " +
 					"Every failure is reported, in name order. An empty map passes.",
 				Optional: true,
 			},
@@ -54,15 +59,21 @@ type assertion struct {
 }
 
 func decodeAssert(arguments check.Arguments) (judge, []check.Problem) {
-	lone := assertion{condition: arguments["condition"], message: arguments["error_message"], severity: arguments["severity"]}
+	lone := assertion{
+		condition: arguments["condition"], message: arguments["error_message"], severity: arguments["severity"],
+	}
 	checks := arguments["checks"]
 	assertions, problems := decodeChecks(checks, lone)
 	switch {
 	case lone.condition == nil && checks == nil:
 		// A provider cannot tell a null argument from one that is left out.
-		problems = append(problems, check.Problem{Argument: "condition", Complaint: lone.describeNull("It must be true or false, unless checks is set")})
+		problems = append(problems, check.Problem{
+			Argument: "condition", Complaint: lone.describeNull("It must be true or false, unless checks is set"),
+		})
 	case check.IsSet(lone.condition) && check.IsSet(checks):
-		problems = append(problems, check.Problem{Argument: "condition", Complaint: "cannot be set together with checks"})
+		problems = append(problems, check.Problem{
+			Argument: "condition", Complaint: "cannot be set together with checks",
+		})
 	case lone.condition != nil:
 		assertions = append(assertions, lone)
 	}
@@ -78,7 +89,44 @@ func decodeAssert(arguments check.Arguments) (judge, []check.Problem) {
 	}, problems
 }
 
-// describeNull is the complaint about a null condition. It ends in the user's message, which says what the condition is for.
+// decodeEntry takes a condition as a string too, which is what tomap, or a conditional over unlike objects, makes of
+// it.
+func (a *assertion) decodeEntry(entry any) (at check.Field, complaint string) {
+	if _, unknown := entry.(check.Unknown); unknown {
+		return "", ""
+	}
+	fields, isMap := entry.(map[string]any)
+	if !isMap {
+		return "", "must be " + checkShape
+	}
+	if complaint := misnamedField(fields); complaint != "" {
+		return "", complaint
+	}
+	a.condition = fields["condition"]
+	if message := fields["error_message"]; message != nil && message != "" {
+		a.message = message
+	}
+	if fields["severity"] != nil {
+		a.severity = fields["severity"]
+	}
+
+	condition, _ := check.AsText(a.condition)
+	_, messageIsText := check.AsText(a.message)
+	switch {
+	case a.condition == nil:
+		return "condition", a.describeNull("It must be true or false")
+	case check.IsSet(a.condition) && condition != "true" && condition != "false":
+		return "condition", "must be true or false"
+	case check.IsSet(fields["severity"]) && !severityOf(a.severity).IsValid():
+		return "severity", fmt.Sprintf("must be one of %q", gate.Severities())
+	case check.IsSet(a.message) && !messageIsText:
+		return "error_message", "must be a string"
+	}
+	return "", ""
+}
+
+// describeNull is the complaint about a null condition. It ends in the user's message, which says what the condition is
+// for.
 func (a assertion) describeNull(advice string) string {
 	complaint := "is null or missing. " + advice
 	if message := strings.TrimSuffix(a.messageText(), "."); message != "" {
@@ -118,4 +166,44 @@ func (a assertion) pathOf(field string) string {
 		return fmt.Sprintf("checks[%q].%s", a.name, field)
 	}
 	return field
+}
+
+const checkShape = "{ condition = ..., error_message = ..., severity = ... }"
+
+// decodeChecks returns the entries of checks in name order, with the block's message and severity as defaults.
+func decodeChecks(checks any, block assertion) (assertions []assertion, problems []check.Problem) {
+	entries, isMap := checks.(map[string]any)
+	if check.IsSet(checks) && !isMap {
+		return nil, []check.Problem{{Argument: "checks", Complaint: "must be a map of name to " + checkShape}}
+	}
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		a := assertion{
+			name: name, isEntry: true, condition: check.Unknown{}, message: block.message, severity: block.severity,
+		}
+		if field, complaint := a.decodeEntry(entries[name]); complaint != "" {
+			problem := check.Problem{Argument: "checks", Steps: []any{name}, Complaint: complaint}
+			if field != "" {
+				problem.Steps = append(problem.Steps, field)
+			}
+			problems = append(problems, problem)
+		}
+		assertions = append(assertions, a)
+	}
+	return assertions, problems
+}
+
+func misnamedField(fields map[string]any) (complaint string) {
+	known := []string{"condition", "error_message", "severity"}
+	var strangers []string
+	for name := range fields {
+		if !slices.Contains(known, name) {
+			strangers = append(strangers, name)
+		}
+	}
+	if strangers == nil {
+		return ""
+	}
+	first := slices.Min(strangers)
+	advice := cmp.Or(suggest.Sentence(first, slices.Values(known)), "It must be "+checkShape)
+	return fmt.Sprintf("cannot have %q. %s", first, strings.TrimSpace(advice))
 }

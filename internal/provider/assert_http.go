@@ -16,7 +16,7 @@ func httpKind() *kind {
 		purpose: "Sends an HTTP request, and checks the status, the body and the certificate. It needs no program. " +
 			"See [checking endpoints](../guides/endpoints.md).",
 		summary:    "HTTP check failed",
-		probes:     true,
+		isProbe:    true,
 		decode:     decodeHTTP,
 		attributes: withProbeAttributes(httpAttributes(), check.DefaultNetworkTimeout),
 	}
@@ -41,12 +41,14 @@ func decodeHTTP(arguments check.Arguments) (judge, []check.Problem) {
 func httpAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"url": schema.StringAttribute{
-			MarkdownDescription: "An `http` or `https` URL. Messages show only its host. It is kept in state, so put credentials in `sensitive_headers`.",
-			Required:            true,
+			MarkdownDescription: "An `http` or `https` URL. Messages show only its host. " +
+				"It is kept in state, so put credentials in `sensitive_headers`.",
+			Required: true,
 		},
 		"method": schema.StringAttribute{
-			MarkdownDescription: "Defaults to `\"GET\"`. The request is sent in every plan, so it should change nothing.",
-			Optional:            true,
+			MarkdownDescription: "Defaults to `\"GET\"`. " +
+				"The request is sent in every plan, so it should change nothing.",
+			Optional: true,
 		},
 		"headers": schema.MapAttribute{
 			MarkdownDescription: "The request's headers, which may include `Host`.",
@@ -54,39 +56,45 @@ func httpAttributes() map[string]schema.Attribute {
 			Optional:            true,
 		},
 		"sensitive_headers": schema.MapAttribute{
-			MarkdownDescription: "Like `headers`, but the values are masked, are not kept in state, and do not follow a redirect to another host or port.",
-			ElementType:         types.StringType,
-			Optional:            true,
-			Sensitive:           true,
+			MarkdownDescription: "Like `headers`, but the values are masked, are not kept in state, " +
+				"and do not follow a redirect to another host or port.",
+			ElementType: types.StringType,
+			Optional:    true,
+			Sensitive:   true,
 		},
 		"body": schema.StringAttribute{
 			MarkdownDescription: "The request's body.",
 			Optional:            true,
 		},
 		"status_codes": schema.ListAttribute{
-			MarkdownDescription: "The statuses that pass. Defaults to 200 to 299. A redirect is followed unless its status is listed.",
-			ElementType:         types.Int64Type,
-			Optional:            true,
+			MarkdownDescription: "The statuses that pass. Defaults to 200 to 299. " +
+				"A redirect is followed unless its status is listed.",
+			ElementType: types.Int64Type,
+			Optional:    true,
 		},
 		"expect_body": expectPatternAttribute("the response's body"),
 		"expect_json": expectJSONAttribute("the response's body"),
 		"ca_cert_pem": schema.StringAttribute{
-			MarkdownDescription: "The certificates of the authorities to trust in place of the system's, in PEM form. TLS is always verified.",
-			Optional:            true,
+			MarkdownDescription: "The certificates of the authorities to trust in place of the system's, " +
+				"in PEM form. TLS is always verified.",
+			Optional: true,
 		},
 		"min_certificate_validity": schema.StringAttribute{
-			MarkdownDescription: "For how much longer the server's certificate, and those that signed it, must be valid, such as `\"720h\"` for 30 days.",
-			Optional:            true,
+			MarkdownDescription: "For how much longer the server's certificate, and those that signed it, " +
+				"must be valid, such as `\"720h\"` for 30 days.",
+			Optional: true,
 		},
 		"sensitive_output": schema.BoolAttribute{
 			MarkdownDescription: "Keeps the response's body out of diagnostics and state.",
 			Optional:            true,
 		},
-		"max_output_bytes": maxOutputAttribute("How long the response's body may be, once decompressed. A longer one fails."),
-		"status_code":      schema.Int64Attribute{MarkdownDescription: "The response's status, or null if none came.", Computed: true},
+		"max_output_bytes": maxOutputAttribute("How long the response's body may be, once decompressed. " +
+			"A longer one fails."),
+		"status_code": schema.Int64Attribute{MarkdownDescription: "The response's status, or null if none came.", Computed: true},
 		"response_body": schema.StringAttribute{
-			MarkdownDescription: "The response's body as decoded text. It is null if no response came, and under `sensitive_output`.",
-			Computed:            true,
+			MarkdownDescription: "The response's body as decoded text. " +
+				"It is null if no response came, and under `sensitive_output`.",
+			Computed: true,
 		},
 	}
 }

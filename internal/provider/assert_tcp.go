@@ -11,10 +11,11 @@ import (
 
 func tcpKind() *kind {
 	return &kind{
-		name:    gate.TCP,
-		purpose: "Checks that a port accepts a TCP connection. It sends nothing, and uses no proxy. See [checking endpoints](../guides/endpoints.md).",
+		name: gate.TCP,
+		purpose: "Checks that a port accepts a TCP connection. It sends nothing, and uses no proxy. " +
+			"See [checking endpoints](../guides/endpoints.md).",
 		summary: "TCP check failed",
-		probes:  true,
+		isProbe: true,
 		decode:  decodeTCP,
 		attributes: withProbeAttributes(map[string]schema.Attribute{
 			"address": schema.StringAttribute{

@@ -13,11 +13,11 @@ import (
 func commandKind() *kind {
 	return &kind{
 		name: gate.Command,
-		purpose: "Runs one command, or a map of named ones, and checks the exit code and the output. " +
-			"The block needs `provider = assert`, or Terraform looks for a provider named `check`. " +
-			"A program that cannot be started is an error at every `severity`, and is not tried again. See [running commands](../guides/commands.md).",
+		purpose: "Runs one command, or a map of named ones, and checks the exit code and the output. The block needs " +
+			"`provider = assert`, or Terraform looks for a provider named `check`. A program that cannot be started " +
+			"is an error at every `severity`, and is not tried again. See [running commands](../guides/commands.md).",
 		summary:    "Command check failed",
-		probes:     true,
+		isProbe:    true,
 		decode:     decodeCommand,
 		attributes: commandAttributes(),
 	}
@@ -38,7 +38,10 @@ func decodeCommand(arguments check.Arguments) (judge, []check.Problem) {
 }
 
 // judgeNamedCommands runs the entries that are known.
-func judgeNamedCommands(ctx context.Context, runner *check.Runner, commands check.Commands, entries map[string]any, arguments check.Arguments) (v verdict) {
+func judgeNamedCommands(
+	ctx context.Context, runner *check.Runner, commands check.Commands, entries map[string]any,
+	arguments check.Arguments,
+) (v verdict) {
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		if !check.IsKnown(entries[name]) {
 			v.waiting = append(v.waiting, fmt.Sprintf("commands[%q]", name))

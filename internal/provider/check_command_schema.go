@@ -12,36 +12,42 @@ import (
 func commandAttributes() map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{
 		"command": schema.ListAttribute{
-			MarkdownDescription: "The program and its arguments. There is no shell: write `[\"sh\", \"-ec\", \"...\"]` for one. " +
-				"Empty arguments are kept, and a null one is an error. Set either this or `commands`.",
+			MarkdownDescription: "The program and its arguments. There is no shell: write `[\"sh\", \"-ec\", " +
+				"\"...\"]` for one. Empty arguments are kept, and a null one is an error. " +
+				"Set either this or `commands`.",
 			ElementType: types.StringType,
 			Optional:    true,
 		},
 		"commands": schema.MapAttribute{
-			MarkdownDescription: "Commands by name. They run concurrently under the block's settings, and every failure is reported. An empty map passes.",
-			ElementType:         types.ListType{ElemType: types.StringType},
-			Optional:            true,
+			MarkdownDescription: "Commands by name. They run concurrently under the block's settings, " +
+				"and every failure is reported. An empty map passes.",
+			ElementType: types.ListType{ElemType: types.StringType},
+			Optional:    true,
 		},
 		"working_dir": schema.StringAttribute{
-			MarkdownDescription: "Where the command runs, and where a relative program path starts. Defaults to Terraform's working directory.",
-			Optional:            true,
+			MarkdownDescription: "Where the command runs, and where a relative program path starts. " +
+				"Defaults to Terraform's working directory.",
+			Optional: true,
 		},
 		"environment": schema.MapAttribute{
-			MarkdownDescription: "Variables added to those that Terraform runs with. A `PATH` here is also where the program is looked up.",
-			ElementType:         types.StringType,
-			Optional:            true,
+			MarkdownDescription: "Variables added to those that Terraform runs with. " +
+				"A `PATH` here is also where the program is looked up.",
+			ElementType: types.StringType,
+			Optional:    true,
 		},
 		"sensitive_environment": schema.MapAttribute{
-			MarkdownDescription: "Like `environment`, but the values are masked in diagnostics and read-only attributes, and are not kept in state.",
-			ElementType:         types.StringType,
-			Optional:            true,
-			Sensitive:           true,
+			MarkdownDescription: "Like `environment`, " +
+				"but the values are masked in diagnostics and read-only attributes, and are not kept in state.",
+			ElementType: types.StringType,
+			Optional:    true,
+			Sensitive:   true,
 		},
 		"stdin": schema.StringAttribute{
 			MarkdownDescription: "Text for the command's input, which is otherwise closed at once.",
 			Optional:            true,
 		},
-		"max_output_bytes": maxOutputAttribute("How much the whole block may print, on both streams. A command that passes it is ended, and fails."),
+		"max_output_bytes": maxOutputAttribute("How much the whole block may print, on both streams. " +
+			"A command that passes it is ended, and fails."),
 		"exit_codes": schema.ListAttribute{
 			MarkdownDescription: "The exit codes that pass. Defaults to `[0]`. Death by a signal never passes.",
 			ElementType:         types.Int64Type,
@@ -72,9 +78,12 @@ func commandAttributes() map[string]schema.Attribute {
 
 func resultAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
-		"passed":    schema.BoolAttribute{MarkdownDescription: "Whether the command passed.", Computed: true},
-		"exit_code": schema.Int64Attribute{MarkdownDescription: "The command's exit code, or null if it did not end by itself.", Computed: true},
-		"stdout":    schema.StringAttribute{MarkdownDescription: "The command's output as decoded text, ready for `jsondecode`. Null under `sensitive_output`.", Computed: true},
-		"stderr":    schema.StringAttribute{MarkdownDescription: "The command's error output as decoded text. Null under `sensitive_output`.", Computed: true},
+		"passed": schema.BoolAttribute{MarkdownDescription: "Whether the command passed.", Computed: true},
+		"exit_code": schema.Int64Attribute{MarkdownDescription: "The command's exit code, " +
+			"or null if it did not end by itself.", Computed: true},
+		"stdout": schema.StringAttribute{MarkdownDescription: "The command's output as decoded text, " +
+			"ready for `jsondecode`. Null under `sensitive_output`.", Computed: true},
+		"stderr": schema.StringAttribute{MarkdownDescription: "The command's error output as decoded text. " +
+			"Null under `sensitive_output`.", Computed: true},
 	}
 }

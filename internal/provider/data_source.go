@@ -10,33 +10,36 @@ import (
 
 var _ datasource.DataSourceWithValidateConfig = dataSource{}
 
-// dataSource is a gate that is judged when Terraform reads it. Validation judges nothing, since it also visits blocks with count = 0.
-type dataSource struct{ servedKind }
+// dataSource is a gate that is judged when Terraform reads it. Validation judges nothing, since it also visits blocks
+// with count = 0.
+type dataSource struct{ served servedKind }
 
 func (d dataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = d.name
+	resp.TypeName = d.served.kind.name
 }
 
 func (d dataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: d.purpose + "\n\nA failure stops the plan, so nothing is changed. " +
-			"Terraform can [defer](../guides/when-does-a-gate-run.md) a data source until apply; " +
-			"it cannot defer the [resource](../resources/" + strings.TrimPrefix(d.name, "assert_") + ".md).",
-		Attributes: d.attributes,
+		MarkdownDescription: d.served.kind.purpose + "\n\nA failure stops the plan, so nothing is changed. Terraform " +
+			"can [defer](../guides/when-does-a-gate-run.md) a data source until apply; it cannot defer the " +
+			"[resource](../resources/" + strings.TrimPrefix(d.served.kind.name, "assert_") + ".md).",
+		Attributes: d.served.kind.attributes,
 	}
 }
 
-func (d dataSource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	resp.Diagnostics = d.validate(argumentsOf(req.Config))
+func (d dataSource) ValidateConfig(
+	_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse,
+) {
+	resp.Diagnostics = d.served.validate(argumentsOf(req.Config))
 }
 
 func (d dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	results, diags := d.judgeKnown(ctx, argumentsOf(req.Config))
+	results, diags := d.served.judgeKnown(ctx, argumentsOf(req.Config))
 	if resp.Diagnostics = diags; diags.HasError() {
 		return
 	}
 	// Terraform lets a data source leave an argument out of state.
-	for name, attribute := range d.attributes {
+	for name, attribute := range d.served.kind.attributes {
 		if attribute.IsSensitive() {
 			results[name] = nil
 		}

@@ -44,8 +44,9 @@ type repeatCounter struct {
 	seen map[[2]string]int64
 }
 
-// distinguish keeps Terraform 1.15 from dropping a diagnostic that has the text and position of an earlier one, as those of
-// a block's instances can. A provider does not know an instance's key, so a repeat ends in its number, spelt in white space.
+// distinguish keeps Terraform 1.15 from dropping a diagnostic that has the text and position of an earlier one, as
+// those of a block's instances can. A provider does not know an instance's key, so a repeat ends in its number, spelt
+// in white space.
 func (c *repeatCounter) distinguish(diags diag.Diagnostics) diag.Diagnostics {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -55,7 +56,9 @@ func (c *repeatCounter) distinguish(diags diag.Diagnostics) diag.Diagnostics {
 	for i, d := range diags {
 		text := [2]string{d.Summary(), d.Detail()}
 		if earlier := c.seen[text]; earlier > 0 {
-			diags[i] = withDetail(d, d.Detail()+strings.NewReplacer("1", " ", "0", "\t").Replace(strconv.FormatInt(earlier, 2)))
+			diags[i] = withDetail(
+				d, d.Detail()+strings.NewReplacer("1", " ", "0", "\t").Replace(strconv.FormatInt(earlier, 2)),
+			)
 		}
 		c.seen[text]++
 	}

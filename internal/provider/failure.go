@@ -24,64 +24,10 @@ type failure struct {
 	// message is the user's, and detail all that there is to say.
 	message, detail string
 	severity        gate.Severity
-	// binding failures are not lowered by max_severity.
-	binding bool
+	// neverLowered is set for a failure that max_severity does not apply to.
+	neverLowered bool
 	// attribute is the one that Terraform should point at, instead of the block's first line.
 	attribute string
-}
-
-// reportFailures words failures, given in name order. Each summary starts with the given one.
-func (s *settings) reportFailures(summary string, failures []failure) diag.Diagnostics {
-	var errors, lowered, warnings []failure
-	for _, f := range failures {
-		switch {
-		case f.severity == gate.None:
-		case f.severity == gate.Warning:
-			warnings = append(warnings, f)
-		case s.loweredBy != "" && !f.binding:
-			lowered = append(lowered, f)
-		default:
-			f.message = ""
-			errors = append(errors, f)
-		}
-	}
-	diags := diagnose(summary, errors, diag.SeverityError)
-	for _, d := range diagnose(summary, lowered, diag.SeverityWarning) {
-		diags = append(diags, withDetail(d, s.markLowered(d.Detail())))
-	}
-	return append(diags, diagnose(summary, warnings, diag.SeverityWarning)...)
-}
-
-func (s *settings) markLowered(detail string) string {
-	detail = gate.MarkLowered(detail, s.loweredBy)
-	if s.loweredByVariable {
-		detail += " If you save this plan, set the variable for its apply too. Otherwise a gate can fail then, after resources have been destroyed."
-	}
-	return detail
-}
-
-// reportWaiting words what a resource could not judge during plan.
-func (s *settings) reportWaiting(waiting []string, mayWait bool) diag.Diagnostics {
-	const summary = "Check cannot be decided during plan"
-
-	if waiting == nil {
-		return nil
-	}
-	cause := "The verdict depends on " + strings.Join(waiting[:min(len(waiting), shownApart)], ", ")
-	if len(waiting) > shownApart {
-		cause += fmt.Sprintf(" and %d more", len(waiting)-shownApart)
-	}
-	cause += ", which will be known only after apply.\n\n"
-	if mayWait {
-		return diag.Diagnostics{diag.NewWarningDiagnostic("Check waits for apply", cause+
-			`It is judged then, because on_unknown is "warning". Other changes, and the deletion of its dependents, may come first.`)}
-	}
-	detail := cause + `First apply what it waits for, with -target, or check a value that is already known. ` +
-		`To judge it during apply, after other changes may have been made, set on_unknown = "warning".`
-	if s.loweredBy != "" {
-		return diag.Diagnostics{diag.NewWarningDiagnostic(summary, s.markLowered(detail))}
-	}
-	return diag.Diagnostics{diag.NewErrorDiagnostic(summary, detail)}
 }
 
 func diagnose(summary string, failures []failure, severity diag.Severity) diag.Diagnostics {
@@ -103,7 +49,8 @@ func diagnose(summary string, failures []failure, severity diag.Severity) diag.D
 	return diags
 }
 
-// summary ends in the start of a warning's message, because Terraform shows only one of the warnings that share a summary.
+// summary ends in the start of a warning's message, because Terraform shows only one of the warnings that share a
+// summary.
 func (f failure) summary(start string) string {
 	const longest = 80
 

@@ -10,9 +10,11 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
-// fastAssert stands before the framework, and answers for an assert block about which there is nothing to say.
-// The framework converts and walks each value several times in every call, which for thousands of conditions
-// costs as much as all that Terraform does. Every other type, and every problem, failure or change, goes to the framework.
+// fastAssert answers in the framework's place for an assert block that is valid, passes, and needs no update.
+// Every other call goes to the framework, and a property test compares the answers of the two.
+//
+// The framework converts and walks each value several times in every call. That doubles the time of a plan with 10,000
+// checks, makes one with 1,000 slower than preconditions, and adds a third to a plan of many resource gates.
 type fastAssert struct{ tfprotov6.ProviderServer }
 
 func (f fastAssert) ValidateDataResourceConfig(
@@ -33,7 +35,9 @@ func (f fastAssert) ValidateResourceConfig(
 	return f.ProviderServer.ValidateResourceConfig(ctx, req)
 }
 
-func (f fastAssert) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
+func (f fastAssert) ReadDataSource(
+	ctx context.Context, req *tfprotov6.ReadDataSourceRequest,
+) (*tfprotov6.ReadDataSourceResponse, error) {
 	if block, results := passingAssert(ctx, req.TypeName, req.Config); results != nil {
 		state, err := block.encodeWith(results)
 		return &tfprotov6.ReadDataSourceResponse{State: state}, err
@@ -41,14 +45,18 @@ func (f fastAssert) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataS
 	return f.ProviderServer.ReadDataSource(ctx, req)
 }
 
-func (f fastAssert) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (f fastAssert) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
 	if req.TypeName == gate.Assert {
 		return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState}, nil
 	}
 	return f.ProviderServer.ReadResource(ctx, req)
 }
 
-func (f fastAssert) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (f fastAssert) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	block, results := passingAssert(ctx, req.TypeName, req.Config)
 	if results == nil || isNull(req.ProposedNewState) {
 		return f.ProviderServer.PlanResourceChange(ctx, req)
@@ -81,7 +89,7 @@ func decodeValidAssert(typeName string, config *tfprotov6.DynamicValue) (validAs
 	}
 	for name, value := range block.arguments {
 		switch severity := severityOf(value); {
-		case value == nil || name == "condition" || name == "checks" || name == "error_message":
+		case value == nil, name == "condition", name == "checks", name == "error_message":
 		case name == "severity" && severity.IsValid():
 		case name == "on_unknown" && (severity == gate.Error || severity == gate.Warning):
 		default:
@@ -93,7 +101,9 @@ func decodeValidAssert(typeName string, config *tfprotov6.DynamicValue) (validAs
 }
 
 // passingAssert returns results only if the block is known, and every condition holds.
-func passingAssert(ctx context.Context, typeName string, config *tfprotov6.DynamicValue) (_ wireBlock, results map[string]any) {
+func passingAssert(
+	ctx context.Context, typeName string, config *tfprotov6.DynamicValue,
+) (_ wireBlock, results map[string]any) {
 	block, valid := decodeValidAssert(typeName, config)
 	if valid && check.IsKnown(map[string]any(block.arguments)) {
 		if v := block.judge(ctx, nil); v.failures == nil {

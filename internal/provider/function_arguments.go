@@ -21,7 +21,9 @@ type argumentKeeper struct{ tfprotov6.ProviderServer }
 
 type argumentsKey struct{}
 
-func (k argumentKeeper) CallFunction(ctx context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+func (k argumentKeeper) CallFunction(
+	ctx context.Context, req *tfprotov6.CallFunctionRequest,
+) (*tfprotov6.CallFunctionResponse, error) {
 	// OpenTofu sends a null as no bytes at all, which the framework refuses.
 	for i, argument := range req.Arguments {
 		if argument == nil || len(argument.MsgPack)+len(argument.JSON) == 0 {
@@ -41,10 +43,12 @@ func decodeArguments(ctx context.Context, parameters []predicate.Parameter) ([]a
 	for i, parameter := range parameters {
 		value, err := msgpack.Unmarshal(encoded[i].MsgPack, wireType(parameter.Kind))
 		if err != nil {
-			return nil, &predicate.ArgumentError{Index: i, Reason: "could not be decoded, which is a bug in the provider"}
+			return nil, &predicate.ArgumentError{Index: i, Reason: "could not be decoded, " +
+				"which is a bug in the provider"}
 		}
 		if kind := kindUnlessObject(value.Type()); kind != "" && parameter.Kind == predicate.Object {
-			return nil, &predicate.ArgumentError{Index: i, Reason: "must be an object or a map, such as { a = var.a, b = var.b }, but is " + kind}
+			return nil, &predicate.ArgumentError{Index: i, Reason: "must be an object or a map, such as { a = var.a, " +
+				"b = var.b }, but is " + kind}
 		}
 		args[i] = predicateValue(value)
 	}

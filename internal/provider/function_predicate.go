@@ -19,9 +19,12 @@ func (f predicateFunction) Metadata(_ context.Context, _ function.MetadataReques
 	resp.Name = f.Name
 }
 
-func (f predicateFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
+func (f predicateFunction) Definition(
+	_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse,
+) {
 	description := strings.TrimSpace("Returns whether " + f.Meaning + ". " + f.Notes)
-	examples := fmt.Sprintf("```text\n> provider::assert::%[1]s(%[2]s)\ntrue\n> provider::assert::%[1]s(%[3]s)\nfalse\n```", f.Name, f.True, f.False)
+	examples := fmt.Sprintf("```text\n> provider::assert::%[1]s(%[2]s)\ntrue\n> "+
+		"provider::assert::%[1]s(%[3]s)\nfalse\n```", f.Name, f.True, f.False)
 	resp.Definition = function.Definition{
 		Summary:             "Tell whether " + f.Meaning,
 		MarkdownDescription: description + "\n\n" + examples,
@@ -40,17 +43,32 @@ func declareParameter(p predicate.Parameter) function.Parameter {
 	}
 	switch p.Kind {
 	case predicate.Bool:
-		return function.BoolParameter{Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true}
+		return function.BoolParameter{
+			Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true,
+		}
 	case predicate.Number:
-		return function.NumberParameter{Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true}
+		return function.NumberParameter{
+			Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true,
+		}
 	case predicate.String:
-		return function.StringParameter{Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true}
+		return function.StringParameter{
+			Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true,
+		}
 	case predicate.Strings:
-		return function.ListParameter{Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true, ElementType: types.StringType}
+		return function.ListParameter{
+			Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true,
+			ElementType: types.StringType,
+		}
 	case predicate.Map:
-		return function.MapParameter{Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true, ElementType: types.StringType}
+		return function.MapParameter{
+			Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true,
+			ElementType: types.StringType,
+		}
 	default:
-		return function.DynamicParameter{Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true, CustomType: unconvertedType{}}
+		return function.DynamicParameter{
+			Name: p.Name, MarkdownDescription: text, AllowNullValue: nullable, AllowUnknownValues: true,
+			CustomType: unconvertedType{},
+		}
 	}
 }
 

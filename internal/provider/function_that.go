@@ -22,14 +22,14 @@ func (thatFunction) Metadata(_ context.Context, _ function.MetadataRequest, resp
 func (thatFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
 		Summary: "Fail the plan as soon as a condition is known to be false",
-		MarkdownDescription: "Returns `true` if the condition holds, and an unknown value while the condition is unknown. " +
-			"A false or null condition is an error.\n\n" +
-			"Terraform puts off reading a data source that depends on a pending change, and the plan then passes even if the " +
-			"gate's condition is already false. A function in the gate's arguments still runs at plan time, so wrapping the " +
-			"condition in `that` stops such a plan.\n\n" +
-			"The `severity` of a gate and the provider's `max_severity` do not apply to a function. When the environment variable " +
-			"`TF_ASSERT_MAX_SEVERITY` lowers failures, `that` returns `false` in place of the error, and the gate around it " +
-			"reports the failure.",
+		MarkdownDescription: "Returns `true` if the condition holds, " +
+			"and an unknown value while the condition is unknown. A false or null condition is an error.\n\n" +
+			"Terraform puts off reading a data source that depends on a pending change, and the plan then passes " +
+			"even if the gate's condition is already false. A function in the gate's arguments still runs at plan " +
+			"time, so wrapping the condition in `that` stops such a plan.\n\n" +
+			"The `severity` of a gate and the provider's `max_severity` do not apply to a function. When the " +
+			"environment variable `TF_ASSERT_MAX_SEVERITY` lowers failures, " +
+			"`that` returns `false` in place of the error, and the gate around it reports the failure.",
 		Parameters: []function.Parameter{
 			function.BoolParameter{
 				Name:                "condition",
@@ -39,8 +39,8 @@ func (thatFunction) Definition(_ context.Context, _ function.DefinitionRequest, 
 			},
 			function.StringParameter{
 				Name: "message",
-				MarkdownDescription: "The text of the error. It is printed as is, even if it holds a sensitive value. " +
-					"A false condition is an error even while the message is unknown.",
+				MarkdownDescription: "The text of the error. It is printed as is, even if it holds a sensitive " +
+					"value. A false condition is an error even while the message is unknown.",
 				AllowNullValue:     true,
 				AllowUnknownValues: true,
 			},

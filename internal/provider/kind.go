@@ -24,8 +24,8 @@ type kind struct {
 	// attributes serve every form, since the framework's three Attribute interfaces have the same methods.
 	// A sensitive one must be a map at the top level, which is what the forms keep out of state.
 	attributes map[string]schema.Attribute
-	// probes is set if the verdict depends on the world, and so can change while the arguments do not.
-	probes bool
+	// isProbe is set if the verdict depends on the world, and so can change while the arguments do not.
+	isProbe bool
 	// decode reads the arguments, any of which may be unknown. Its judge must not be called after a problem.
 	decode func(check.Arguments) (judge, []check.Problem)
 }
@@ -63,14 +63,14 @@ func (v verdict) results() map[string]any {
 	return results
 }
 
-// servedKind is what the three forms of a gate share.
+// servedKind is a kind with its provider. It does what the three forms of a gate have in common.
 type servedKind struct {
-	*kind
+	kind     *kind
 	provider *assertProvider
 }
 
 func (k servedKind) validate(arguments check.Arguments) diag.Diagnostics {
-	_, problems := k.decode(arguments)
+	_, problems := k.kind.decode(arguments)
 	return k.provider.repeats.distinguish(describeProblems(problems))
 }
 
@@ -80,7 +80,7 @@ func (k servedKind) judge(ctx context.Context, arguments check.Arguments, mayWai
 	if settings == nil {
 		return verdict{}, bug("Terraform asked for it before the provider was configured")
 	}
-	decoded, problems := k.decode(arguments)
+	decoded, problems := k.kind.decode(arguments)
 	if problems != nil {
 		return verdict{}, describeProblems(problems)
 	}
@@ -89,14 +89,15 @@ func (k servedKind) judge(ctx context.Context, arguments check.Arguments, mayWai
 	defer context.AfterFunc(k.provider.lifetime, cancel)()
 
 	v := decoded(ctx, settings.runner)
-	diags := append(settings.reportFailures(k.summary, v.failures), settings.reportWaiting(v.waiting, mayWait)...)
+	diags := append(settings.reportFailures(k.kind.summary, v.failures), settings.reportWaiting(v.waiting, mayWait)...)
 	if diags.HasError() && settings.invalidVariable != nil {
 		diags.AddError("Invalid "+gate.MaxSeverityVariable, settings.invalidVariable.Error()+".")
 	}
 	return v, k.provider.repeats.distinguish(diags)
 }
 
-// judgeKnown is for the calls in which Terraform promises known arguments. If it ever breaks that promise, the gate must not pass.
+// judgeKnown is for the calls in which Terraform promises known arguments. If it ever breaks that promise, the gate
+// must not pass.
 func (k servedKind) judgeKnown(ctx context.Context, arguments check.Arguments) (map[string]any, diag.Diagnostics) {
 	if !check.IsKnown(map[string]any(arguments)) {
 		return nil, bug("Terraform asked for it before its arguments were known")
@@ -111,7 +112,8 @@ func severityAttribute() schema.StringAttribute {
 		names = append(names, string(severity))
 	}
 	return schema.StringAttribute{
-		MarkdownDescription: fmt.Sprintf("What a failure does: `%q`, the default, stops the plan; `%q` is only shown; `%q` only sets `passed`.",
+		MarkdownDescription: fmt.Sprintf("What a failure does: `%q`, the default, stops the plan; "+
+			"`%q` is only shown; `%q` only sets `passed`.",
 			gate.Error, gate.Warning, gate.None),
 		Optional:   true,
 		Validators: []validator.String{stringvalidator.OneOf(names...)},

@@ -24,17 +24,20 @@ func withProbeAttributes(own map[string]schema.Attribute, defaultTimeout time.Du
 				strings.Replace(defaultTimeout.String(), "m0s", "m", 1)),
 			Optional: true,
 		},
-		// Terraform would drop a misspelt name from an object without a word, and a dynamic value could not read the objects in older states.
+		// Terraform would drop a misspelt name from an object without a word, and a dynamic value could not read the
+		// objects in older states.
 		"retry": schema.MapAttribute{
-			MarkdownDescription: fmt.Sprintf("Tries again after a failure, as in `{ attempts = 5, interval = \"10s\", successes = 2 }`. "+
-				"`attempts`, which is needed, is how many to make at most, counting the first. `interval` is the pause between them, and defaults to `%q`. "+
-				"`successes` is how many must pass in a row, and defaults to 1. Any other key is an error.", check.DefaultInterval),
+			MarkdownDescription: fmt.Sprintf("Tries again after a failure, as in `{ attempts = 5, interval = "+
+				"\"10s\", successes = 2 }`. `attempts`, which is needed, is how many to make at most, counting the "+
+				"first. `interval` is the pause between them, and defaults to `%q`. `successes` is how many must "+
+				"pass in a row, and defaults to 1. Any other key is an error.", check.DefaultInterval),
 			ElementType: types.StringType,
 			Optional:    true,
 		},
 		"error_message": schema.StringAttribute{
-			MarkdownDescription: "Shown first on failure. It is printed even if it holds a sensitive value, unless the block masks that value.",
-			Optional:            true,
+			MarkdownDescription: "Shown first on failure. " +
+				"It is printed even if it holds a sensitive value, unless the block masks that value.",
+			Optional: true,
 		},
 		"severity": severityAttribute(),
 		"passed":   schema.BoolAttribute{MarkdownDescription: "Whether the check passed.", Computed: true},
@@ -53,14 +56,16 @@ func maxOutputAttribute(description string) schema.Int64Attribute {
 
 func expectPatternAttribute(stream string) schema.StringAttribute {
 	return schema.StringAttribute{
-		MarkdownDescription: "A regular expression that must match somewhere in " + stream + ". CRLF counts as LF, and `$` also matches before a final newline.",
-		Optional:            true,
+		MarkdownDescription: "A regular expression that must match somewhere in " + stream + ". CRLF counts as LF, " +
+			"and `$` also matches before a final newline.",
+		Optional: true,
 	}
 }
 
 func expectJSONAttribute(stream string) schema.DynamicAttribute {
 	return schema.DynamicAttribute{
-		MarkdownDescription: "A value that " + stream + ", as JSON, must contain: objects by subset, and lists element by element at the same length. " +
+		MarkdownDescription: "A value that " + stream + ", as JSON, must contain: objects by subset, and lists " +
+			"element by element at the same length. " +
 			"`true` also matches `\"true\"` and `\"True\"`, and `5` matches `\"5\"`.",
 		Optional: true,
 	}
@@ -94,7 +99,7 @@ func failureOf(name string, outcome check.Outcome, arguments check.Arguments) fa
 	if outcome.Status == check.Failed {
 		f.severity = severityOf(arguments["severity"])
 	}
-	f.binding = outcome.Status == check.Cancelled || outcome.Status == check.Forbidden
+	f.neverLowered = outcome.Status == check.Cancelled || outcome.Status == check.Forbidden
 	return f
 }
 

@@ -1,4 +1,11 @@
-// Package provider holds the provider's schemas, and converts to and from Terraform's values.
+// Package provider serves the gates and the functions to Terraform.
+//
+// Each type of gate is one [kind], which is served as a data source, an ephemeral resource and a resource. A kind
+// decodes its arguments from plain Go values into a [judge], and leaves commands and requests to package check. No
+// read-only attribute changes by itself, so a gate that passes leaves an empty plan.
+//
+// The validators module of this repository is not imported: that would need a replace directive, which "go install"
+// refuses.
 package provider
 
 import (
@@ -38,42 +45,34 @@ type assertProvider struct {
 	repeats  repeatCounter
 }
 
-// settings is what a configured provider hands to its gates.
-type settings struct {
-	runner *check.Runner
-	// loweredBy names the setting that turns errors into warnings, if one does.
-	loweredBy string
-	// loweredByVariable is set if that setting is one that a saved plan does not keep.
-	loweredByVariable bool
-	// invalidVariable is reported beside an error that the variable might have lowered.
-	// From Configure it would have no place in the source, since there is seldom a provider block.
-	invalidVariable error
-}
-
 func (p *assertProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName, resp.Version = "assert", p.version
 }
 
 func (*assertProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Stops a plan whose condition, command or endpoint check fails, before anything is touched, and says why.",
+		MarkdownDescription: "Stops a plan whose condition, command or endpoint check fails, " +
+			"before anything is touched, and says why.",
 		Attributes: map[string]schema.Attribute{
 			"max_severity": schema.StringAttribute{
-				MarkdownDescription: "`\"warning\"` lowers every failure to a warning that says so, which is the way to destroy past a failing gate. " +
-					"Defaults to the environment variable `" + gate.MaxSeverityVariable + "`, else `\"error\"`. The function `that` honours only the variable.",
+				MarkdownDescription: "`\"warning\"` lowers every failure to a warning that says so, which is the way " +
+					"to destroy past a failing gate. Defaults to the environment variable `" + gate.MaxSeverityVariable + "`, else `\"error\"`. The function `that` honours only the variable.",
 				Optional:   true,
 				Validators: []validator.String{stringvalidator.OneOf(string(gate.Error), string(gate.Warning))},
 			},
 			"max_concurrency": schema.Int32Attribute{
-				MarkdownDescription: fmt.Sprintf("How many commands, requests and connections run at once. Defaults to %d.", check.DefaultConcurrency),
-				Optional:            true,
-				Validators:          []validator.Int32{int32validator.AtLeast(1)},
+				MarkdownDescription: fmt.Sprintf("How many commands, requests and connections run at once. "+
+					"Defaults to %d.", check.DefaultConcurrency),
+				Optional:   true,
+				Validators: []validator.Int32{int32validator.AtLeast(1)},
 			},
 		},
 	}
 }
 
-func (p *assertProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+func (p *assertProvider) Configure(
+	ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse,
+) {
 	var config struct {
 		MaxSeverity    types.String `tfsdk:"max_severity"`
 		MaxConcurrency types.Int32  `tfsdk:"max_concurrency"`
@@ -110,7 +109,9 @@ func (p *assertProvider) Resources(context.Context) (constructors []func() resou
 
 func (p *assertProvider) EphemeralResources(context.Context) (constructors []func() ephemeral.EphemeralResource) {
 	for _, k := range p.kinds {
-		constructors = append(constructors, func() ephemeral.EphemeralResource { return ephemeralResource{servedKind{k, p}} })
+		constructors = append(constructors, func() ephemeral.EphemeralResource {
+			return ephemeralResource{servedKind{k, p}}
+		})
 	}
 	return constructors
 }

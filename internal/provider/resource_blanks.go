@@ -12,8 +12,12 @@ import (
 )
 
 // A resource needs no update for a new message, or for other checks that still pass. Terraform lets a provider plan the
-// stored value of an argument in place of the new one, if neither is null. But it takes sensitivity from the configuration,
-// so a secret that was taken out of a message would stay in the state, unmarked. Hence the stored value is first made blank.
+// stored value of an argument in place of the new one, if neither is null. But it takes sensitivity from the
+// configuration, so a secret that was taken out of a message would stay in the state, unmarked. So the stored value is
+// first made blank.
+//
+// A create must still store these arguments. Write-only ones would need version 1.11, and would hide checks from the
+// rules.
 
 // blankCheck is the one entry of blank checks. It has no condition, so it can never pass, as an empty map would.
 const blankCheck = "(not kept)"
@@ -28,7 +32,9 @@ func isBlankChecks(checks any) bool {
 // The framework has no hook here unless the schema's version has changed.
 type stateBlanker struct{ tfprotov6.ProviderServer }
 
-func (s stateBlanker) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+func (s stateBlanker) UpgradeResourceState(
+	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	var stored map[string]jsontext.Value
 	// The framework reports a state that cannot be read.
 	if req.RawState == nil || json.Unmarshal(req.RawState.JSON, &stored) != nil {
@@ -52,7 +58,8 @@ func (s stateBlanker) UpgradeResourceState(ctx context.Context, req *tfprotov6.U
 	return s.ProviderServer.UpgradeResourceState(ctx, &blanked)
 }
 
-// staysBlank reports whether to plan an argument's stored blank. Both blocks hold plain values, and the planned one has its verdict.
+// staysBlank reports whether to plan an argument's stored blank. Both blocks hold plain values, and the planned one has
+// its verdict.
 func staysBlank(name string, planned, stored map[string]any) bool {
 	if planned[name] == nil {
 		return false
@@ -61,7 +68,8 @@ func staysBlank(name string, planned, stored map[string]any) bool {
 	case "error_message":
 		return stored[name] == ""
 	case "checks":
-		// The rules read the checks of a gate that fails or waits. One that may wait cannot be told from one that has waited.
+		// The rules read the checks of a gate that fails or waits. One that may wait cannot be told from one that has
+		// waited.
 		return isBlankChecks(stored[name]) && planned["passed"] == true && severityOf(planned["on_unknown"]) != gate.Warning
 	}
 	return false

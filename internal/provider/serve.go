@@ -20,7 +20,8 @@ const address = "registry.terraform.io/terraformproviderassert/assert"
 func Serve(version string, debug bool) error {
 	env := withoutHandshake(os.Environ())
 	silenceUnreadLogs()
-	// Each call leaves garbage and little else, so the collector would run all the time. This is never touched, and so takes no memory.
+	// Each call leaves garbage and little else, so the collector would run all the time. This is never touched, and so
+	// takes no memory.
 	ballast := make([]byte, 16<<20)
 	defer runtime.KeepAlive(ballast)
 
@@ -37,7 +38,8 @@ func Serve(version string, debug bool) error {
 // a plugin, or runs Terraform, would take those variables for its own.
 func withoutHandshake(env []string) []string {
 	handshake := []string{
-		"TF_PLUGIN_MAGIC_COOKIE", "PLUGIN_PROTOCOL_VERSIONS", "PLUGIN_CLIENT_CERT", "PLUGIN_MIN_PORT", "PLUGIN_MAX_PORT",
+		"TF_PLUGIN_MAGIC_COOKIE", "PLUGIN_PROTOCOL_VERSIONS", "PLUGIN_CLIENT_CERT", "PLUGIN_MIN_PORT",
+		"PLUGIN_MAX_PORT",
 		"PLUGIN_MULTIPLEX_GRPC", "PLUGIN_UNIX_SOCKET_DIR", "PLUGIN_UNIX_SOCKET_GROUP",
 	}
 	return slices.DeleteFunc(env, func(entry string) bool {

@@ -77,7 +77,8 @@ func terraformValue(valueType tftypes.Type, plain any) tftypes.Value {
 	return tftypes.NewValue(valueType, plain)
 }
 
-// withAttributes returns a copy of a block with some attributes replaced. It passes over those that the block's form does not have.
+// withAttributes returns a copy of a block with some attributes replaced. It passes over those that the block's form
+// does not have.
 func withAttributes(block tftypes.Value, replacements map[string]any) tftypes.Value {
 	attributes := attributesOf(block)
 	for name, attributeType := range block.Type().(tftypes.Object).AttributeTypes {

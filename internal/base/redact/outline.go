@@ -19,7 +19,8 @@ const (
 	longestEscape = 16
 )
 
-// outlinesOf returns the outline of a secret. One with letters beyond ASCII has two, since only some programs escape those.
+// outlinesOf returns the outline of a secret. One with letters beyond ASCII has two, since only some programs escape
+// those.
 func outlinesOf(secret string) (outlines []outline) {
 	for _, isKept := range []func(rune) bool{isASCIILetterOrDigit, isLetterOrDigit} {
 		o := outline{runs: strings.FieldsFunc(secret, func(r rune) bool { return !isKept(r) })}
@@ -83,7 +84,8 @@ func couldStartGap(text, gap string) bool {
 	return text != "" && (text[0] == gap[0] || strings.IndexByte(escapeStarters, text[0]) >= 0)
 }
 
-// couldBeGap keeps the secret "prod-db" from being found in "prod-eu-db" or in ["prod","db"]. A quote alone escapes only a quote.
+// couldBeGap keeps the secret "prod-db" from being found in "prod-eu-db" or in ["prod","db"]. A quote alone escapes
+// only a quote.
 func couldBeGap(text, gap string) bool {
 	const quotes = `'"`
 

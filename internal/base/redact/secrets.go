@@ -89,7 +89,8 @@ func ForReport(values iter.Seq[string], isPublic func(text string, start, end in
 
 func isWholeWord(text string, start, end int) bool {
 	isInsideWord := func(i int) bool {
-		return i > 0 && i < len(text) && isLetterOrDigit(rune(text[i-1])) && isLetterOrDigit(rune(text[i]))
+		isInsideText := i > 0 && i < len(text)
+		return isInsideText && isLetterOrDigit(rune(text[i-1])) && isLetterOrDigit(rune(text[i]))
 	}
 	// The letter of an escape such as \n is not part of the word after it.
 	followsEscape := start >= 2 && text[start-2] == '\\'
@@ -127,12 +128,14 @@ func (s *Secrets) AppearIn(text string) bool {
 	return false
 }
 
-// Hide replaces each run of text that belongs to a secret by the placeholder. Secrets that overlap or touch are one run.
+// Hide replaces each run of text that belongs to a secret by the placeholder. Secrets that overlap or touch are one
+// run.
 func (s *Secrets) Hide(text, placeholder string) string {
 	return s.hide(text, placeholder, false)
 }
 
-// HideTruncated is [Secrets.Hide] for a program's output that was cut short. It also hides the start of a secret at the end.
+// HideTruncated is [Secrets.Hide] for a program's output that was cut short. It also hides the start of a secret at the
+// end.
 func (s *Secrets) HideTruncated(text, placeholder string) string {
 	return s.hide(text, placeholder, true)
 }

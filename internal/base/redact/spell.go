@@ -17,7 +17,8 @@ var (
 	)
 )
 
-// spellEscaped adds a text as it is, as in a URL, as in a string of Go, HCL or JSON, and as in JSON inside such a string.
+// spellEscaped adds a text as it is, as in a URL, as in a string of Go, HCL or JSON, and as in JSON inside such a
+// string.
 func spellEscaped(text string, add func(string)) {
 	add(text)
 	if !strings.ContainsFunc(text, func(r rune) bool { return !isASCIILetterOrDigit(r) }) {

@@ -17,7 +17,8 @@ type view struct {
 // escapeReader returns the length and the meaning of the escape that text starts with, if any.
 type escapeReader func(text string) (length int, read string)
 
-// viewsOf returns the text as a terminal shows it, and as jsondecode would read it, where that may differ from the text.
+// viewsOf returns the text as a terminal shows it, and as jsondecode would read it, where that may differ from the
+// text.
 func viewsOf(text string) (views []view) {
 	if strings.ContainsAny(text, "\x00\x1b") {
 		views = append(views, newView(text, "\x00\x1b", readInvisible))
@@ -53,11 +54,14 @@ func (v view) hide(hidden, found []bool) {
 	inOriginal, inView := 0, 0
 	v.walk(func(original, read string) {
 		plain := original == read
+		startsInSecret := inView < len(found) && found[inView]
+		// What reads as nothing is hidden only between two bytes of a secret.
+		isInSecret := startsInSecret && (read != "" || inView > 0 && found[inView-1])
 		for i := range len(original) {
 			switch {
 			case plain:
 				hidden[inOriginal+i] = hidden[inOriginal+i] || found[inView+i]
-			case inView < len(found) && found[inView] && (read != "" || inView > 0 && found[inView-1]):
+			case isInSecret:
 				hidden[inOriginal+i] = true
 			}
 		}

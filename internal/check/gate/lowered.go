@@ -9,7 +9,8 @@ import (
 // A plan does not always show that max_severity let a failure through: it holds no ephemeral resource and
 // no function call. So a block says so in its warning, and the function that, which cannot warn, in a file.
 
-// loweredNote starts a line that has no indent. A check's output cannot imitate it, because a detail indents all output.
+// loweredNote starts a line that has no indent. A check's output cannot imitate it, because a detail indents all
+// output.
 const loweredNote = "\n\nThis error is lowered to a warning, because "
 
 // MarkLowered ends the detail of a lowered error with a note that gives the cause.
@@ -34,7 +35,9 @@ func RecordLoweredCall() error {
 		return nil
 	}
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
-		return fmt.Errorf("the failure cannot be lowered, because the file in %s cannot be written: %w", LoweredCallVariable, err)
+		return fmt.Errorf(
+			"the failure cannot be lowered, because the file in %s cannot be written: %w", LoweredCallVariable, err,
+		)
 	}
 	return nil
 }

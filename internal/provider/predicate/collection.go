@@ -6,12 +6,15 @@ import (
 )
 
 func collectionPredicates() []Predicate {
-	const elementNote = "Numbers and bools are compared as strings, and a null element equals nothing. A match decides while other elements are known only after apply."
+	const elementNote = "Numbers and bools are compared as strings, and a null element equals nothing. " +
+		"A match decides while other elements are known only after apply."
 	return []Predicate{
 		{
 			Name: "contains", Meaning: "a list or set holds an element", Notes: elementNote,
 			True: `["dev", "prod"], "prod"`, False: `["dev", "prod"], "test"`,
-			Parameters:   []Parameter{{Name: "list", Kind: Strings, Description: "Where to look."}, subject("element", String)},
+			Parameters: []Parameter{
+				{Name: "list", Kind: Strings, Description: "Where to look."}, subject("element", String),
+			},
 			decidesEarly: true,
 			decide: func(args arguments) (Answer, error) {
 				if isUnknown(args[0]) {
@@ -23,7 +26,9 @@ func collectionPredicates() []Predicate {
 		{
 			Name: "key", Meaning: "a map has a key", Notes: "The key's value may be null, or known only after apply.",
 			True: `"owner", { owner = "web" }`, False: `"owner", { team = "web" }`,
-			Parameters:   []Parameter{{Name: "key", Kind: String, Description: "What to look for."}, subject("map", Map)},
+			Parameters: []Parameter{
+				{Name: "key", Kind: String, Description: "What to look for."}, subject("map", Map),
+			},
 			decidesEarly: true,
 			decide: func(args arguments) (Answer, error) {
 				if isUnknown(args[1]) {
@@ -39,7 +44,9 @@ func collectionPredicates() []Predicate {
 		{
 			Name: "value", Meaning: "a map has a value", Notes: elementNote,
 			True: `"web", { owner = "web" }`, False: `"owner", { owner = "web" }`,
-			Parameters:   []Parameter{{Name: "value", Kind: String, Description: "What to look for."}, subject("map", Map)},
+			Parameters: []Parameter{
+				{Name: "value", Kind: String, Description: "What to look for."}, subject("map", Map),
+			},
 			decidesEarly: true,
 			decide: func(args arguments) (Answer, error) {
 				if isUnknown(args[1]) {

@@ -18,20 +18,26 @@ func formatPredicates() []Predicate {
 			decide:     ofOne(isJSON),
 		},
 		{
-			Name: "valid_yaml", Meaning: "a string is valid YAML", True: `"ports: [80, 443]"`, False: `"ports: [80, 443"`,
-			Notes:      "Each document must be a mapping, a list or empty. A lone scalar gives `false`, because nearly any text is one.",
+			Name: "valid_yaml", Meaning: "a string is valid YAML", True: `"ports: [80, 443]"`,
+			False: `"ports: [80, 443"`,
+			Notes: "Each document must be a mapping, a list or empty. " +
+				"A lone scalar gives `false`, because nearly any text is one.",
 			Parameters: []Parameter{subject("yaml", String)},
 			decide:     ofOne(isYAML),
 		},
 		{
-			Name: "expired", Meaning: "a time has passed", True: `"2020-01-01T00:00:00Z"`, False: `"2999-01-01T00:00:00Z"`,
-			Notes: "It reads the clock in plan and again in apply, and Terraform refuses an apply in which the answer has changed. " +
-				"For an answer that holds for the whole run, compare with `plantimestamp()` through `timecmp`.",
-			Parameters: []Parameter{{Name: "timestamp", Kind: String, Description: "A time in RFC 3339 format. Any other text is an error."}},
+			Name: "expired", Meaning: "a time has passed", True: `"2020-01-01T00:00:00Z"`,
+			False: `"2999-01-01T00:00:00Z"`,
+			Notes: "It reads the clock in plan and again in apply, and Terraform refuses an apply in which the " +
+				"answer has changed. For an answer that holds for the whole run, " +
+				"compare with `plantimestamp()` through `timecmp`.",
+			Parameters: []Parameter{{Name: "timestamp", Kind: String, Description: "A time in RFC 3339 format. " +
+				"Any other text is an error."}},
 			decide: func(args arguments) (Answer, error) {
 				moment, err := time.Parse(time.RFC3339, args.text(0))
 				if err != nil {
-					return Undecided, argumentError(0, `must be a time in RFC 3339 format, such as "2030-01-31T12:00:00Z"`)
+					return Undecided, argumentError(0, `must be a time in RFC 3339 format, `+
+						`such as "2030-01-31T12:00:00Z"`)
 				}
 				return answer(moment.Before(time.Now())), nil
 			},

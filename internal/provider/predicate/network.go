@@ -19,11 +19,12 @@ func networkPredicates() []Predicate {
 		cidr("cidrv6", "an IPv6 prefix", `"fd00::/8"`, `"10.0.0.0/16"`, v6),
 		{
 			Name: "cidrs_overlap", Meaning: "any two CIDR prefixes in a list share an address",
-			Notes: "IPv4 never overlaps IPv6. " + mappedNote + " Two known prefixes that overlap decide while others are known only after apply. " +
-				"Pass a list, since a set drops a repeated prefix.",
+			Notes: "IPv4 never overlaps IPv6. " + mappedNote + " Two known prefixes that overlap decide while others " +
+				"are known only after apply. Pass a list, since a set drops a repeated prefix.",
 			True: `["10.0.0.0/16", "10.0.8.0/24"]`, False: `["10.0.0.0/16", "10.1.0.0/16"]`,
-			Parameters: []Parameter{{Name: "prefixes", Kind: Strings, Description: "The prefixes. Any other element is an error."}},
-			decide:     knownCIDRsOverlap,
+			Parameters: []Parameter{{Name: "prefixes", Kind: Strings, Description: "The prefixes. Any other element " +
+				"is an error."}},
+			decide: knownCIDRsOverlap,
 		},
 	}
 }
@@ -82,7 +83,8 @@ func CIDRsOverlap(texts []string) (bool, error) {
 		}
 		prefixes[i] = prefix
 	}
-	// Two prefixes are either nested or apart. So in the order of their first addresses, any overlap shows between neighbours.
+	// Two prefixes are either nested or apart. So in the order of their first addresses, any overlap shows between
+	// neighbours.
 	slices.SortFunc(prefixes, func(a, b netip.Prefix) int { return a.Addr().Compare(b.Addr()) })
 	for i := 1; i < len(prefixes); i++ {
 		if prefixes[i-1].Overlaps(prefixes[i]) {

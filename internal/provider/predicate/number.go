@@ -10,11 +10,16 @@ func numberPredicates() []Predicate {
 		comparison("equal", "equal to", `3, 3.0`, `3, 4`, func(order int) bool { return order == 0 }),
 		comparison("not_equal", "not equal to", `3, 4`, `3, 3`, func(order int) bool { return order != 0 }),
 		comparison("greater", "greater than", `5, 10`, `10, 5`, func(order int) bool { return order > 0 }),
-		comparison("greater_or_equal", "greater than or equal to", `5, 5`, `10, 5`, func(order int) bool { return order >= 0 }),
+		comparison(
+			"greater_or_equal", "greater than or equal to", `5, 5`, `10, 5`, func(order int) bool { return order >= 0 },
+		),
 		comparison("less", "less than", `10, 5`, `5, 10`, func(order int) bool { return order < 0 }),
-		comparison("less_or_equal", "less than or equal to", `5, 5`, `5, 10`, func(order int) bool { return order <= 0 }),
+		comparison(
+			"less_or_equal", "less than or equal to", `5, 5`, `5, 10`, func(order int) bool { return order <= 0 },
+		),
 		{
-			Name: "between", Meaning: "a number lies in a range, which includes both ends", True: `1, 100, 100`, False: `1, 100, 0`,
+			Name: "between", Meaning: "a number lies in a range, which includes both ends", True: `1, 100, 100`,
+			False: `1, 100, 0`,
 			Parameters: []Parameter{
 				{Name: "begin", Kind: Number, Description: "The least number that passes."},
 				{Name: "end", Kind: Number, Description: "The greatest number that passes."},
@@ -43,7 +48,10 @@ func numberPredicates() []Predicate {
 func comparison(name, relation, whenTrue, whenFalse string, holds func(order int) bool) Predicate {
 	return Predicate{
 		Name: name, Meaning: "the second number is " + relation + " the first", True: whenTrue, False: whenFalse,
-		Parameters: []Parameter{{Name: "compare_against", Kind: Number, Description: "The number to compare with."}, subject("number", Number)},
+		Parameters: []Parameter{
+			{Name: "compare_against", Kind: Number, Description: "The number to compare with."},
+			subject("number", Number),
+		},
 		decide: func(args arguments) (Answer, error) {
 			return answer(holds(args.number(1).Cmp(args.number(0)))), nil
 		},

@@ -18,7 +18,8 @@ func textPredicates() []Predicate {
 			decide:     ofOne(func(s string) bool { return s == "" }),
 		},
 		{
-			Name: "not_empty", Meaning: "a string is not empty", Parameters: []Parameter{text}, True: `"web"`, False: `""`,
+			Name: "not_empty", Meaning: "a string is not empty", Parameters: []Parameter{text}, True: `"web"`,
+			False:  `""`,
 			decide: ofOne(func(s string) bool { return s != "" }),
 		},
 		{
@@ -30,22 +31,26 @@ func textPredicates() []Predicate {
 			Parameters: []Parameter{text}, True: `"WEB_1"`, False: `"Web_1"`, decide: everyLetter(unicode.IsUpper),
 		},
 		{
-			Name: "starts_with", Meaning: "a string starts with a prefix", True: `"https://", "https://example.com"`, False: `"https://", "http://example.com"`,
+			Name: "starts_with", Meaning: "a string starts with a prefix", True: `"https://", "https://example.com"`,
+			False:      `"https://", "http://example.com"`,
 			Notes:      "The known start of a string template can decide, while the rest is known only after apply.",
 			Parameters: []Parameter{{Name: "prefix", Kind: String, Description: "How the string must start."}, text},
 			decide:     startsWith, decidesEarly: true,
 		},
 		{
-			Name: "ends_with", Meaning: "a string ends with a suffix", True: `".zip", "app.zip"`, False: `".zip", "app.tar"`,
+			Name: "ends_with", Meaning: "a string ends with a suffix", True: `".zip", "app.zip"`,
+			False:      `".zip", "app.tar"`,
 			Parameters: []Parameter{{Name: "suffix", Kind: String, Description: "How the string must end."}, text},
 			decide: func(args arguments) (Answer, error) {
 				return answer(strings.HasSuffix(args.text(1), args.text(0))), nil
 			},
 		},
 		{
-			Name: "regex", Meaning: "a regular expression matches somewhere in a string", True: `"[0-9]+", "web-1"`, False: `"^[0-9]+$", "web-1"`,
-			Parameters: []Parameter{{Name: "pattern", Kind: String, Description: "A regular expression, in the syntax of Terraform's `regex`."}, text},
-			decide:     matches, decidesEarly: true,
+			Name: "regex", Meaning: "a regular expression matches somewhere in a string", True: `"[0-9]+", "web-1"`,
+			False: `"^[0-9]+$", "web-1"`,
+			Parameters: []Parameter{{Name: "pattern", Kind: String, Description: "A regular expression, " +
+				"in the syntax of Terraform's `regex`."}, text},
+			decide: matches, decidesEarly: true,
 		},
 	}
 }

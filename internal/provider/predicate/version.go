@@ -9,12 +9,16 @@ import (
 
 func versionPredicates() []Predicate {
 	return []Predicate{{
-		Name: "version_matches", Meaning: "a version satisfies a constraint", True: `"v2.39.5", ">= 2.20, < 3"`, False: `"2.9.0", "~> 2.20"`,
-		Notes: "`~> 5` allows any 5.x. A pre-release, such as `1.2.0-rc1`, satisfies a range only if each of its bounds is a pre-release of the same version. " +
-			"A vendor's suffix, as in `v1.29.3-eks-adc7111`, counts as one, so cut it off first: `regex(\"^v?[0-9.]+\", var.cluster_version)`.",
+		Name: "version_matches", Meaning: "a version satisfies a constraint", True: `"v2.39.5", ">= 2.20, < 3"`,
+		False: `"2.9.0", "~> 2.20"`,
+		Notes: "`~> 5` allows any 5.x. A pre-release, such as `1.2.0-rc1`, satisfies a range only if each of its " +
+			"bounds is a pre-release of the same version. A vendor's suffix, as in `v1.29.3-eks-adc7111`, " +
+			"counts as one, so cut it off first: `regex(\"^v?[0-9.]+\", var.cluster_version)`.",
 		Parameters: []Parameter{
-			{Name: "version", Kind: String, Description: "One version. A leading `v`, and space around it, are ignored. Any other text, such as a git hash, is an error."},
-			{Name: "constraint", Kind: String, Description: "A constraint as in `required_providers`, with `=`, `!=`, `>`, `>=`, `<`, `<=` and `~>`, joined by commas."},
+			{Name: "version", Kind: String, Description: "One version. A leading `v`, and space around it, " +
+				"are ignored. Any other text, such as a git hash, is an error."},
+			{Name: "constraint", Kind: String, Description: "A constraint as in `required_providers`, with `=`, " +
+				"`!=`, `>`, `>=`, `<`, `<=` and `~>`, joined by commas."},
 		},
 		decide: func(args arguments) (Answer, error) {
 			matches, err := VersionMatches(args.text(0), args.text(1))

@@ -5,7 +5,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
-// Old names of what is in the packages addrs and secrets.
+// Provider and the others are old names of what is in the packages addrs and secrets.
 type (
 	Provider = addrs.Provider
 	Secrets  = secrets.Set
@@ -21,7 +21,7 @@ const (
 	Secret  = secrets.Secret
 )
 
-// Old names of what is in the packages addrs and secrets.
+// ParseProvider and the others are old names of what is in the packages addrs and secrets.
 var (
 	ParseProvider = addrs.ParseProvider
 	NewSecrets    = secrets.Of

@@ -57,7 +57,8 @@ type Plan struct {
 	secrets       once.Value[*secrets.Set]
 }
 
-// Lacks returns those of the needed parts that the plan does not have. A configuration that cannot be decoded is lacking.
+// Lacks returns those of the needed parts that the plan does not have. A configuration that cannot be decoded is
+// lacking.
 func (p *Plan) Lacks(needed Parts) Parts {
 	lacking := needed &^ p.Parts
 	if needed&p.Parts&PartConfiguration != 0 && len(p.Configuration().Modules) == 0 {
@@ -162,8 +163,8 @@ func (p *Plan) declaredVariables() (declared map[string]declarationJSON) {
 	return declared
 }
 
-// CertainVariable takes an unmarked value from [Plan.Variables]. It returns that value if no declaration could change it,
-// and otherwise an unknown one. The JSON does not have a variable's type, nor its nullable or ephemeral.
+// CertainVariable takes an unmarked value from [Plan.Variables]. It returns that value if no declaration could change
+// it, and otherwise an unknown one. The JSON does not have a variable's type, nor its nullable or ephemeral.
 func (p *Plan) CertainVariable(name string, given cty.Value) cty.Value {
 	fallback := cty.NullVal(cty.DynamicPseudoType)
 	if declared := p.declaredVariables()[name].Default; declared != nil {
@@ -230,7 +231,8 @@ func (p *Plan) CheckSaved(path string) (err error) {
 }
 
 // showsError reports whether a plan of Terraform 1.5, whose JSON has no "errored", failed on a precondition or a
-// postcondition. That is only a warning in a plan that refreshes or destroys, so it must also create or update something.
+// postcondition. That is only a warning in a plan that refreshes or destroys, so it must also create or update
+// something.
 func (p *Plan) showsError() bool {
 	return p.sections["errored"] == nil &&
 		slices.ContainsFunc(p.Checks, func(check Check) bool { return check.Failed && check.Kind != CheckBlock }) &&

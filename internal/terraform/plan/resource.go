@@ -82,7 +82,9 @@ func (r *Resource) count(changes *result.Changes) {
 }
 
 func (r *Resource) summary() result.ResourceChange {
-	actions := slices.DeleteFunc(r.ActionNames(), func(name string) bool { return name == "no-op" || name == "replace" })
+	actions := slices.DeleteFunc(
+		r.ActionNames(), func(name string) bool { return name == "no-op" || name == "replace" },
+	)
 	return result.ResourceChange{Address: r.Address, Actions: actions}
 }
 

@@ -1,4 +1,5 @@
-// Package planfile reads the file that "terraform plan -out" writes, for what "show -json" leaves out or is slow to give.
+// Package planfile reads the file that "terraform plan -out" writes, for what "show -json" leaves out or is slow to
+// give.
 //
 // The file is a zip archive. It holds the plan as a protocol buffer, the state before and after the refresh, the source
 // of every module, and the lock file. That layout is private to Terraform, so a caller needs another way to its answer,
@@ -233,8 +234,8 @@ func (f *File) PreviousState() (StateJSON, error) {
 
 // Source is the configuration that was planned.
 type Source struct {
-	// Modules is keyed as Terraform's modules.json is: by the names of the calls, joined with dots. The root module's key
-	// is empty. Calls of the same folder share one Module.
+	// Modules is keyed as Terraform's modules.json is: by the names of the calls, joined with dots. The root module's
+	// key is empty. Calls of the same folder share one Module.
 	Modules map[string]*Module
 	// Lock is the content of the lock file. It is empty, but not nil, if the plan has none.
 	Lock []byte

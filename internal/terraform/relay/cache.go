@@ -223,7 +223,8 @@ func (c *Cache) startFetch(program cli.CLI, place cli.Place, wanted installed) {
 // installedProviders returns those of a root's providers that its lock file identifies.
 func installedProviders(program cli.CLI, place cli.Place) []installed {
 	locked, _ := cli.LockedProviders(place)
-	if len(locked) == 0 || place.Getenv(PlainShowVariable) != "" || place.Getenv(reattachVariable) != "" || program.HasDevOverrides(place) {
+	isTurnedOff := place.Getenv(PlainShowVariable) != "" || place.Getenv(reattachVariable) != ""
+	if len(locked) == 0 || isTurnedOff || program.HasDevOverrides(place) {
 		return nil
 	}
 	environment := providersEnvironment(place)
@@ -233,8 +234,11 @@ func installedProviders(program cli.CLI, place cli.Place) []installed {
 		if size > 0 && len(provider.Hashes) > 0 {
 			providers = append(providers, installed{
 				LockedProvider: provider,
-				key:            key{program.Path, provider.Address, provider.Version, strings.Join(provider.Hashes, " "), environment},
-				large:          size >= largeProviderBytes,
+				key: key{
+					cli: program.Path, address: provider.Address, version: provider.Version,
+					hashes: strings.Join(provider.Hashes, " "), environment: environment,
+				},
+				large: size >= largeProviderBytes,
 			})
 		}
 	}
@@ -265,7 +269,8 @@ func providersEnvironment(place cli.Place) string {
 		variables[name] = value
 	}
 	maps.DeleteFunc(variables, func(name, _ string) bool {
-		return slices.Contains([]string{"TF_DATA_DIR", "TF_WORKSPACE"}, name) || strings.HasPrefix(name, "TF_VAR_") || strings.HasPrefix(name, "TF_CLI_ARGS")
+		return slices.Contains([]string{"TF_DATA_DIR", "TF_WORKSPACE"}, name) ||
+			strings.HasPrefix(name, "TF_VAR_") || strings.HasPrefix(name, "TF_CLI_ARGS")
 	})
 	return fmt.Sprintf("%q", variables)
 }

@@ -31,10 +31,13 @@ type block struct {
 }
 
 func (b block) protocol() *tfprotov6.SchemaBlock {
-	converted := &tfprotov6.SchemaBlock{Attributes: b.Attributes.protocol(), Deprecated: b.Deprecated, DeprecationMessage: b.DeprecationMessage}
+	converted := &tfprotov6.SchemaBlock{
+		Attributes: b.Attributes.protocol(), Deprecated: b.Deprecated, DeprecationMessage: b.DeprecationMessage,
+	}
 	for name, nested := range b.Blocks {
 		converted.BlockTypes = append(converted.BlockTypes, &tfprotov6.SchemaNestedBlock{
-			TypeName: name, Block: nested.Block.protocol(), Nesting: nested.Nesting.mode, MinItems: nested.MinItems, MaxItems: nested.MaxItems,
+			TypeName: name, Block: nested.Block.protocol(), Nesting: nested.Nesting.mode, MinItems: nested.MinItems,
+			MaxItems: nested.MaxItems,
 		})
 	}
 	return converted
@@ -58,11 +61,14 @@ func (all attributes) protocol() (converted []*tfprotov6.SchemaAttribute) {
 	for name, a := range all {
 		attribute := &tfprotov6.SchemaAttribute{
 			Name: name, Type: a.Type.parsed,
-			Required: a.Required, Optional: a.Optional, Computed: a.Computed, Sensitive: a.Sensitive, WriteOnly: a.WriteOnly,
+			Required: a.Required, Optional: a.Optional, Computed: a.Computed, Sensitive: a.Sensitive,
+			WriteOnly:  a.WriteOnly,
 			Deprecated: a.Deprecated, DeprecationMessage: a.DeprecationMessage,
 		}
 		if a.Nested != nil {
-			attribute.NestedType = &tfprotov6.SchemaObject{Nesting: a.Nested.Nesting.mode, Attributes: a.Nested.Attributes.protocol()}
+			attribute.NestedType = &tfprotov6.SchemaObject{
+				Nesting: a.Nested.Nesting.mode, Attributes: a.Nested.Attributes.protocol(),
+			}
 		}
 		converted = append(converted, attribute)
 	}
@@ -82,7 +88,8 @@ type blockNesting struct {
 
 func (n *blockNesting) UnmarshalText(name []byte) (err error) {
 	n.mode, err = nestingNamed(name,
-		tfprotov6.SchemaNestedBlockNestingModeSingle, tfprotov6.SchemaNestedBlockNestingModeGroup, tfprotov6.SchemaNestedBlockNestingModeList,
+		tfprotov6.SchemaNestedBlockNestingModeSingle, tfprotov6.SchemaNestedBlockNestingModeGroup,
+		tfprotov6.SchemaNestedBlockNestingModeList,
 		tfprotov6.SchemaNestedBlockNestingModeSet, tfprotov6.SchemaNestedBlockNestingModeMap)
 	return err
 }
@@ -135,7 +142,8 @@ func decodeIdentity(source jsontext.Value) (*tfprotov6.ResourceIdentitySchema, e
 	converted := &tfprotov6.ResourceIdentitySchema{Version: identity.Version}
 	for name, a := range identity.Attributes {
 		converted.IdentityAttributes = append(converted.IdentityAttributes, &tfprotov6.ResourceIdentitySchemaAttribute{
-			Name: name, Type: a.Type.parsed, RequiredForImport: a.RequiredForImport, OptionalForImport: a.OptionalForImport,
+			Name: name, Type: a.Type.parsed, RequiredForImport: a.RequiredForImport,
+			OptionalForImport: a.OptionalForImport,
 		})
 	}
 	return converted, err

@@ -56,7 +56,9 @@ func parseProvider(output []byte, address, terraformVersion string) (*provider, 
 	}
 	p := document.Providers[address]
 	if p == nil || !strings.HasPrefix(document.FormatVersion, "1.") {
-		return nil, fmt.Errorf("the output, in format %s, holds no schemas of %s that we can read", document.FormatVersion, address)
+		return nil, fmt.Errorf(
+			"the output, in format %s, holds no schemas of %s that we can read", document.FormatVersion, address,
+		)
 	}
 	p.address, p.terraformVersion = address, terraformVersion
 	return p, nil

@@ -33,8 +33,8 @@ type Shown struct {
 	Text string
 }
 
-// withConstVariables returns the request with the plan's own values of its const variables, in a file that remove deletes.
-// Terraform needs them to find the modules, and "show" looks for them everywhere but in the plan.
+// withConstVariables returns the request with the plan's own values of its const variables, in a file that remove
+// deletes. Terraform needs them to find the modules, and "show" looks for them everywhere but in the plan.
 func (r Request) withConstVariables(saved *savedPlan) (_ Request, remove func(), _ error) {
 	values := saved.constVariables()
 	if len(values) == 0 {

@@ -107,10 +107,11 @@ func constVariablesIn(fileName string, content []byte) (names []string) {
 }
 
 func endsName(r rune) bool {
-	return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	return !strings.ContainsRune("_-", r) && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
-// encryptedPlan is one that only OpenTofu can open. Serving all types is slower, and still beats starting a large provider.
+// encryptedPlan is one that only OpenTofu can open. Serving all types is slower, and still beats starting a large
+// provider.
 type encryptedPlan struct {
 	askVersion func() (string, error)
 }

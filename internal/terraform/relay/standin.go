@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
@@ -16,6 +15,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 )
 
 const reattachVariable = "TF_REATTACH_PROVIDERS"
@@ -27,11 +28,15 @@ type standIn struct {
 	answers *answers
 }
 
-func (s standIn) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (s standIn) GetProviderSchema(
+	context.Context, *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	return &s.answers.schemas, nil
 }
 
-func (s standIn) GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
+func (s standIn) GetResourceIdentitySchemas(
+	context.Context, *tfprotov6.GetResourceIdentitySchemasRequest,
+) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
 	return &s.answers.identities, nil
 }
 
@@ -64,7 +69,9 @@ func (s *standIns) start(address string, a *answers) error {
 		s.dir, s.reattach = dir, map[string]reattachConfig{}
 	}
 	server := grpc.NewServer(grpc.UnaryInterceptor(s.admit))
-	plugin := tf6server.GRPCProviderPlugin{Name: address, GRPCProvider: func() tfprotov6.ProviderServer { return standIn{answers: a} }}
+	plugin := tf6server.GRPCProviderPlugin{
+		Name: address, GRPCProvider: func() tfprotov6.ProviderServer { return standIn{answers: a} },
+	}
 	if err := plugin.GRPCServer(nil, server); err != nil {
 		return err
 	}
@@ -82,11 +89,17 @@ func (s *standIns) start(address string, a *answers) error {
 }
 
 // loggingContext has the plugin library log only as TF_LOG asks. By default it would trace every call on our stderr.
-var loggingContext = sync.OnceValue(func() context.Context {
-	return tfsdklog.ContextWithTestLogging(context.Background(), "tfassert")
-})
+func loggingContext() context.Context {
+	return logging.Get(func() context.Context {
+		return tfsdklog.ContextWithTestLogging(context.Background(), "tfassert")
+	})
+}
 
-func (s *standIns) admit(_ context.Context, request any, call *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+var logging once.Value[context.Context]
+
+func (s *standIns) admit(
+	_ context.Context, request any, call *grpc.UnaryServerInfo, handle grpc.UnaryHandler,
+) (any, error) {
 	switch call.FullMethod {
 	case "/tfplugin6.Provider/GetProviderSchema", "/tfplugin6.Provider/GetResourceIdentitySchemas":
 		ctx, cancel := context.WithCancel(loggingContext())

@@ -1,4 +1,5 @@
-// Package compare tells whether a later plan does the same as one that was reviewed, of which only a [Fingerprint] is kept.
+// Package compare tells whether a later plan does the same as one that was reviewed, of which only a [Fingerprint] is
+// kept.
 //
 // Two plans are the same only if everything in them is, except what this package leaves out on purpose. So a field that
 // a later Terraform adds makes them differ. Terraform writes equal values as equal bytes, so values are compared

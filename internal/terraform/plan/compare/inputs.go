@@ -63,7 +63,8 @@ func (in inputs) followProvisioners() (complete bool) {
 	return complete
 }
 
-// followUnknowns adds the data that unknown values are computed from, and reports whether it could follow every reference.
+// followUnknowns adds the data that unknown values are computed from, and reports whether it could follow every
+// reference.
 func (in inputs) followUnknowns() (complete bool) {
 	configuration := in.plan.Configuration()
 	if len(configuration.Modules) == 0 {
