@@ -13,13 +13,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
 )
 
-// Limits of one rules file.
-const (
-	maxFileBytes = 4 << 20
-	maxNesting   = 100
-	maxOperators = 10_000 // in one block
+var (
+	fileLimit     = limit.Limit{Max: 4 << 20, Text: "The file is larger than 4 MiB, which is the limit for one rules file."}
+	nestingLimit  = limit.Limit{Max: 100, Text: "Brackets may nest 100 deep."}
+	operatorLimit = limit.Limit{Max: 10_000, Text: "A block may hold 10000 operators."}
 )
 
 // Read returns the text of a file as UTF-8, with "\n" at the ends of its lines. Its errors call the file by name.
@@ -29,7 +30,7 @@ func Read(path, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(fileLimit.Max)+1))
 	switch {
 	case err != nil:
 		return nil, err
@@ -38,18 +39,18 @@ func Read(path, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is JSON, but rules are written in HCL", name)
 	case bytes.IndexByte(source, 0) >= 0:
 		return nil, fmt.Errorf("%s is binary data, or UTF-16 without a byte-order mark, but rules are text", name)
-	case len(source) > maxFileBytes:
-		return nil, fmt.Errorf("%s is larger than 4 MiB, which is the limit for one rules file\nSplit it, and include the parts", name)
+	case fileLimit.Check(len(source)) != nil:
+		return nil, fmt.Errorf("%s: %s\nSplit it, and include the parts", name, fileLimit.Text)
 	}
 	// HCL would keep the carriage returns in a heredoc, and takes none that stands alone for a line's end.
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(source))), nil
 }
 
-// Parse refuses source that is too complex to parse safely.
+// Parse rejects source that is too complex to parse safely.
 func Parse(source []byte, name string) (*hcl.File, hcl.Diagnostics) {
 	tokens, _ := hclsyntax.LexConfig(source, name, hcl.InitialPos)
-	if at := TooComplex(tokens, maxNesting, maxOperators); at != nil {
-		return nil, hcl.Diagnostics{Problem(*at, "Expression too complex", "Brackets may nest %d deep, and a block may hold %d operators.", maxNesting, maxOperators)}
+	if at := TooComplex(tokens, nestingLimit.Max, operatorLimit.Max); at != nil {
+		return nil, hcl.Diagnostics{Problem(*at, "Expression too complex", "%s %s", nestingLimit.Text, operatorLimit.Text)}
 	}
 	return hclsyntax.ParseConfig(source, name, hcl.InitialPos)
 }

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-
-	"github.com/agext/levenshtein"
 )
 
 const maxEdits = 2
 
 // Closest returns the candidate that is fewest edits from a wrong name, in any letter case, or "" if none is close.
-// Of two as close, it returns the first in alphabetical order.
+// Of two as close, it returns the first in alphabetical order. A "*" in the name stands for any text.
 func Closest(name string, candidates iter.Seq[string]) string {
 	return closest(name, candidates, func(string) bool { return true })
 }
@@ -29,45 +27,63 @@ func Sentence(name string, candidates iter.Seq[string]) string {
 // aws_rds_cluster and aws_ecs_cluster do, so it allows two edits only if they change the length of a long name.
 func Mistyped(name string, candidates iter.Seq[string]) string {
 	const long = 12
-	return closest(name, candidates, func(candidate string) bool { return len(name) >= long && len(candidate) != len(name) })
+	return closest(name, candidates, func(candidate string) bool {
+		return len(name) >= long && len(candidate) != len(name) && !strings.Contains(name, "*")
+	})
 }
 
 func closest(name string, candidates iter.Seq[string], allowTwoEdits func(candidate string) bool) string {
+	// With fewer letters than this, a pattern is close to almost anything.
+	const shortestPattern = 4
+	wildcards := strings.Count(name, "*")
+	if wildcards > 0 && len(name)-wildcards < shortestPattern {
+		return ""
+	}
 	name = strings.ToLower(name)
 	best, least := "", maxEdits
 	for candidate := range candidates {
-		if max(len(name)-len(candidate), len(candidate)-len(name)) > maxEdits {
+		if wildcards == 0 && len(candidate) > len(name)+maxEdits {
 			continue
 		}
 		edits := distance(name, strings.ToLower(candidate))
-		if (edits < least || edits == least && (best == "" || candidate < best)) && (edits < maxEdits || allowTwoEdits(candidate)) {
+		isBetter := edits < least || edits == least && (best == "" || candidate < best)
+		if isBetter && (edits < maxEdits || allowTwoEdits(candidate)) {
 			best, least = candidate, edits
 		}
 	}
 	return best
 }
 
-// distance counts two swapped letters as one edit, and is exact only up to maxEdits.
-func distance(a, b string) int {
-	// Counting the letters that b lacks is a quick way to rule out most of a plan's addresses.
-	var spare [256]uint8
-	for i := range len(b) {
-		spare[b[i]]++
+// distance counts the letters that must be added, dropped, changed or swapped for a pattern to match a text.
+// It is exact only up to maxEdits.
+func distance(pattern, text string) int {
+	// Each row holds the distance from a start of the pattern to each start of the text.
+	width := len(text) + 1
+	rows := make([]int, 3*width)
+	older, previous, row := rows[:width], rows[width:2*width], rows[2*width:]
+	for j := range row {
+		row[j] = j
 	}
-	lacking := 0
-	for i := 0; i < len(a) && lacking <= maxEdits; i++ {
-		if spare[a[i]] > 0 {
-			spare[a[i]]--
-		} else {
-			lacking++
+	for i := range len(pattern) {
+		older, previous, row = previous, row, older
+		cost := 1
+		if pattern[i] == '*' {
+			cost = 0
+		}
+		row[0] = previous[0] + cost
+		least := row[0]
+		for j := range len(text) {
+			row[j+1] = min(previous[j], previous[j+1], row[j]) + cost
+			if pattern[i] == text[j] {
+				row[j+1] = min(row[j+1], previous[j])
+			} else if i > 0 && j > 0 && pattern[i-1:i+1] == string([]byte{text[j], text[j-1]}) {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+			least = min(least, row[j+1])
+		}
+		if least > maxEdits {
+			return least
 		}
 	}
-	if lacking > maxEdits {
-		return lacking
-	}
-	edits := levenshtein.Distance(a, b, levenshtein.NewParams().MaxCost(maxEdits+1))
-	if edits == 2 && lacking == 0 && len(a) == len(b) {
-		return 1
-	}
-	return edits
+	return row[len(text)]
 }

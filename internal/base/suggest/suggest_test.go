@@ -18,6 +18,10 @@ func TestSuggestions(t *testing.T) {
 		"aws_rds_cluster": {"aws_ecs_cluster", ""},
 		"aws_vp_x":        {"aws_vpc", ""},
 		"aws_instance":    {"", ""},
+		"aws_esc_*":       {"aws_ecs_cluster", "aws_ecs_cluster"},
+		"*_clustr":        {"aws_ecs_cluster", "aws_ecs_cluster"},
+		"aws_rds_clus*":   {"aws_ecs_cluster", ""},
+		"*_x":             {"", ""},
 	} {
 		if got := suggest.Closest(name, names); got != want.closest {
 			t.Errorf("Closest(%s) = %q, want %q", name, got, want.closest)
