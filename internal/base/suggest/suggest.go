@@ -57,6 +57,9 @@ func closest(name string, candidates iter.Seq[string], allowTwoEdits func(candid
 // distance counts the letters that must be added, dropped, changed or swapped for a pattern to match a text.
 // It is exact only up to maxEdits.
 func distance(pattern, text string) int {
+	if lacking := countLacking(pattern, text); lacking > maxEdits {
+		return lacking
+	}
 	// Each row holds the distance from a start of the pattern to each start of the text.
 	width := len(text) + 1
 	rows := make([]int, 3*width)
@@ -71,7 +74,6 @@ func distance(pattern, text string) int {
 			cost = 0
 		}
 		row[0] = previous[0] + cost
-		least := row[0]
 		for j := range len(text) {
 			row[j+1] = min(previous[j], previous[j+1], row[j]) + cost
 			if pattern[i] == text[j] {
@@ -79,11 +81,23 @@ func distance(pattern, text string) int {
 			} else if i > 0 && j > 0 && pattern[i-1:i+1] == string([]byte{text[j], text[j-1]}) {
 				row[j+1] = min(row[j+1], older[j-1]+1)
 			}
-			least = min(least, row[j+1])
-		}
-		if least > maxEdits {
-			return least
 		}
 	}
 	return row[len(text)]
+}
+
+// countLacking counts the letters of a pattern that a text lacks, which quickly rules out most of a plan's addresses.
+func countLacking(pattern, text string) (lacking int) {
+	var spare [256]uint16
+	for i := range len(text) {
+		spare[text[i]]++
+	}
+	for i := range len(pattern) {
+		if spare[pattern[i]] > 0 {
+			spare[pattern[i]]--
+		} else if pattern[i] != '*' {
+			lacking++
+		}
+	}
+	return lacking
 }

@@ -1,0 +1,220 @@
+package builtin
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/expr"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/wording"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+)
+
+// gateInstance is one of the provider's gates, in any form.
+type gateInstance struct {
+	address, gateType string
+	form              gate.Form
+	// marked is for messages, and value for decisions.
+	marked, value cty.Value
+	// deferredBecause is empty if the gate has run. It continues a sentence that says that it has not.
+	deferredBecause string
+	// hasConditions is set if the block has a precondition or a postcondition.
+	hasConditions bool
+}
+
+const (
+	becauseUnknown = ", because one of its arguments is unknown."
+	becausePending = ", because it depends on a resource that changes."
+)
+
+// findGates returns the gates that exist after apply, and the ephemeral ones.
+func findGates(in Input) (gates []*gateInstance) {
+	for _, resource := range in.Plan.Resources {
+		// A check block asks for no more than a warning, which check_block gives.
+		if !isGate(resource) || resource.ReadInCheckBlock() {
+			continue
+		}
+		if resource.Mode != addrs.Ephemeral && (resource.Exists() || resource.Does.Any(plan.Unrecognized)) {
+			gates = append(gates, plannedGate(resource))
+		}
+	}
+	if usesGateProvider(in.Plan) && !in.IsDestroy {
+		gates = append(gates, ephemeralGates(in)...)
+	}
+	if gates == nil {
+		return nil
+	}
+	hasConditions := map[string]bool{}
+	for _, check := range in.Plan.Checks {
+		hasConditions[addrs.WithoutKeys(check.Address)] = true
+	}
+	for _, g := range gates {
+		g.hasConditions = hasConditions[addrs.WithoutKeys(g.address)]
+	}
+	return gates
+}
+
+func isGate(resource *plan.Resource) bool {
+	return gate.IsType(resource.Type) && gate.IsProvider(string(resource.Provider))
+}
+
+func usesGateProvider(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.ConfiguredProviders(), func(provider addrs.Provider) bool {
+		return gate.IsProvider(string(provider))
+	})
+}
+
+var gateAttributes = map[string]bool{
+	"condition": true, "checks": true, "severity": true, "error_message": true,
+	"passed": true, "failed": true, "on_unknown": true,
+}
+
+func plannedGate(resource *plan.Resource) *gateInstance {
+	g := &gateInstance{address: resource.Address, gateType: resource.Type, form: gate.Form(resource.Mode)}
+	g.marked = resource.Select(plan.After, gateAttributes)
+	g.value, _ = g.marked.UnmarkDeep()
+	switch {
+	case resource.Reason == "read_because_config_unknown":
+		g.deferredBecause = becauseUnknown
+	case resource.Reason == "read_because_dependency_pending":
+		g.deferredBecause = becausePending
+	case resource.Does.Any(plan.Read | plan.Unrecognized):
+		g.deferredBecause = "."
+	case g.form == gate.Resource && !expr.Field(g.value, "passed").IsKnown() && hasUnknownArgument(resource):
+		g.deferredBecause = becauseUnknown
+	}
+	return g
+}
+
+// hasUnknownArgument tells a resource gate that waits for apply from one that has run, and will run again then.
+func hasUnknownArgument(resource *plan.Resource) bool {
+	value, _ := resource.Value(plan.After).UnmarkDeep()
+	if !value.IsKnown() {
+		return true
+	}
+	for name, attribute := range value.AsValueMap() {
+		if !slices.Contains([]string{"passed", "failed", "error_message"}, name) && !attribute.IsWhollyKnown() {
+			return true
+		}
+	}
+	return false
+}
+
+// isFalse also takes a string, which is what tomap makes of a condition that stands beside a message.
+func isFalse(value cty.Value) bool {
+	return value.RawEquals(cty.False) || expr.Text(value) == "false"
+}
+
+// gateCheck is one of a gate's checks or, without a name, the gate as a whole.
+type gateCheck struct {
+	name     string
+	isFalse  bool
+	severity gate.Severity
+}
+
+func (g *gateInstance) checks() (checks []gateCheck) {
+	severity := severityOf(g.value, gate.Error)
+	entries := expr.Field(g.value, "checks")
+	isMap := entries.Type().IsObjectType() || entries.Type().IsMapType()
+	if !isMap || !expr.IsPlain(entries) || entries.LengthInt() == 0 {
+		return []gateCheck{{isFalse: isFalse(expr.Field(g.value, "condition")), severity: severity}}
+	}
+	for name, entry := range entries.Elements() {
+		check := gateCheck{name: name.AsString(), isFalse: isFalse(expr.Field(entry, "condition")), severity: severity}
+		if entry.IsKnown() {
+			check.severity = severityOf(entry, severity)
+		}
+		checks = append(checks, check)
+	}
+	return checks
+}
+
+// checkNames returns " (a and b)" for named checks, unless the names are sensitive.
+func (g *gateInstance) checkNames(checks []gateCheck) string {
+	var names []string
+	for _, check := range checks {
+		if check.name != "" && !expr.Field(g.marked, "checks").IsMarked() {
+			names = append(names, check.name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return " (" + wording.List(names, "and") + ")"
+}
+
+// message is empty if the check's message is sensitive or unknown.
+func (g *gateInstance) message(p *plan.Plan, check gateCheck) string {
+	own := expr.Field(expr.Field(expr.Field(g.marked, "checks"), check.name), "error_message")
+	common := expr.Field(g.marked, "error_message")
+	return wording.Quote(p, cmp.Or(expr.Text(p.Redact(own)), expr.Text(p.Redact(common))))
+}
+
+// severity is the worst that the gate can do to an apply. A postcondition stops it at any severity.
+func (g *gateInstance) severity() gate.Severity {
+	if g.hasConditions {
+		return gate.Error
+	}
+	return worstSeverity(g.checks())
+}
+
+// severityOf takes the gate or one of its checks. What is unknown or invalid counts as an error.
+func severityOf(object cty.Value, fallback gate.Severity) gate.Severity {
+	value := expr.Field(object, "severity")
+	if value.IsNull() {
+		return fallback
+	}
+	if severity := gate.Severity(expr.Text(value)); severity == gate.Warning || severity == gate.None {
+		return severity
+	}
+	return gate.Error
+}
+
+func worstSeverity(checks []gateCheck) gate.Severity {
+	worst := gate.None
+	for _, check := range checks {
+		if check.severity.WorseThan(worst) {
+			worst = check.severity
+		}
+	}
+	return worst
+}
+
+// loweredChecks returns those that the plan shows to have failed, although they should have stopped it.
+func (g *gateInstance) loweredChecks() []gateCheck {
+	passed := expr.Field(g.value, "passed")
+	failed := map[string]bool{"": true}
+	switch {
+	case g.form == gate.Ephemeral:
+		return slices.DeleteFunc(g.checks(), func(check gateCheck) bool {
+			return g.deferredBecause != "" || !check.isFalse || check.severity != gate.Error
+		})
+	case g.form == gate.Resource && !passed.IsKnown() && g.deferredBecause == "":
+		// It has run, and only a failure can come out otherwise during apply.
+	case !isFalse(passed):
+		return nil
+	}
+	if names := expr.Field(g.value, "failed"); names.IsKnown() && names.Type().IsTupleType() {
+		for _, name := range names.Elements() {
+			failed[expr.Text(name)] = true
+		}
+	}
+	return slices.DeleteFunc(g.checks(), func(check gateCheck) bool { return !failed[check.name] || check.severity != gate.Error })
+}
+
+// isKnownToHold reports whether the arguments show that the gate has no error.
+func (g *gateInstance) isKnownToHold() bool {
+	decided := g.gateType == gate.Assert && expr.Field(g.value, "condition").IsKnown() && expr.Field(g.value, "checks").IsWhollyKnown()
+	return decided || worstSeverity(g.checks()) != gate.Error
+}
+
+func (g *gateInstance) fixForDeferral() string {
+	if g.form == gate.Resource {
+		return `Without on_unknown = "warning", Terraform refuses such a plan.`
+	}
+	return fmt.Sprintf("Write resource %q in place of %s %[1]q, which Terraform cannot defer.", g.gateType, g.form)
+}
