@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/baseline"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
 const writeBaselineFlag = "write-baseline"
@@ -24,37 +24,37 @@ func addBaselineFlag(cmd *cobra.Command) {
 // withBaselines runs the reviews of some roots. With --write-baseline, it then saves what they found.
 // A command without that flag may use it too.
 func withBaselines(
-	cmd *cobra.Command, reviewed []*roots.Root, review func() (*result.Result, error),
+	cmd *cobra.Command, reviewed []*roots.Root, work func() (*result.Result, error),
 ) (*result.Result, error) {
-	var written []*rules.Baseline
+	var written []*baseline.Baseline
 	if isWriting, _ := cmd.Flags().GetBool(writeBaselineFlag); isWriting {
 		if written = baselinesOf(reviewed); written == nil && len(reviewed) > 0 {
 			return nil, errors.New("there is no baseline to write\n" +
 				"Name one at the top of " + project.FileName + `, as in: baseline = "tfassert.baseline"`)
 		}
 	}
-	for _, baseline := range written {
-		baseline.StartRecording()
+	for _, file := range written {
+		file.StartRecording()
 	}
-	r, err := review()
+	r, err := work()
 	if err != nil {
 		return r, err
 	}
 	if err := rejectUnnamedPlans(r, reviewed, written != nil); err != nil {
 		return nil, err
 	}
-	for _, baseline := range written {
-		update, err := baseline.Save()
+	for _, file := range written {
+		update, err := file.Save()
 		if err != nil {
 			return nil, err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s: %d added, %d dropped, %d in all.\n",
-			logtext.OneLine(baseline.Name), update.Added, update.Dropped, update.Total)
+			logtext.OneLine(file.Name), update.Added, update.Dropped, update.Total)
 	}
 	return r, nil
 }
 
-func baselinesOf(reviewed []*roots.Root) (baselines []*rules.Baseline) {
+func baselinesOf(reviewed []*roots.Root) (baselines []*baseline.Baseline) {
 	for _, root := range reviewed {
 		for _, use := range root.Policy.Baselines {
 			if !slices.Contains(baselines, use.Baseline) {
@@ -69,7 +69,7 @@ func baselinesOf(reviewed []*roots.Root) (baselines []*rules.Baseline) {
 // excuse those of another that uses the same addresses.
 func rejectUnnamedPlans(r *result.Result, reviewed []*roots.Root, isWriting bool) error {
 	usesBaseline := func(root *roots.Root) bool {
-		isUsed := func(use rules.BaselineUse) bool { return isWriting || use.HasEntries() }
+		isUsed := func(use baseline.Use) bool { return isWriting || use.HasEntries() }
 		return root.Name == "" && slices.ContainsFunc(root.Policy.Baselines, isUsed)
 	}
 	if len(r.Plans) > 1 && slices.ContainsFunc(reviewed, usesBaseline) {

@@ -11,8 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
@@ -52,7 +52,7 @@ PLAN is as for "tfassert review". The expression can use all that a rule's condi
 			return err
 		}
 		// The lowest file has the local values of those above it too.
-		evaluation, err := rules.Evaluate(files[len(files)-1].Declarations, p, facts, *address, args[1])
+		evaluation, err := review.Evaluate(files[len(files)-1].Declarations, p, facts, *address, args[1])
 		if err != nil {
 			return err
 		}

@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
@@ -42,12 +42,12 @@ func (r *planReader) close() { r.schemas.Close() }
 // inputPlan is a plan, with what is known of it from outside its JSON.
 type inputPlan struct {
 	plan  *plan.Plan
-	facts rules.Facts
+	facts review.Facts
 }
 
 // read returns the plans in an input, which was planned in the given root.
 func (r *planReader) read(input string, root *roots.Root) ([]inputPlan, error) {
-	facts := rules.Facts{Root: root.Name, Plan: input, MaxSeverity: os.Getenv(gate.MaxSeverityVariable)}
+	facts := review.Facts{Root: root.Name, Plan: input, MaxSeverity: os.Getenv(gate.MaxSeverityVariable)}
 	var plans []*plan.Plan
 	var err error
 	if input == stdinArgument {
@@ -73,13 +73,13 @@ func (r *planReader) read(input string, root *roots.Root) ([]inputPlan, error) {
 }
 
 // readOne returns the plan of an input that must hold exactly one.
-func (r *planReader) readOne(input string, root *roots.Root) (*plan.Plan, rules.Facts, error) {
+func (r *planReader) readOne(input string, root *roots.Root) (*plan.Plan, review.Facts, error) {
 	plans, err := r.read(input, root)
 	if err == nil && len(plans) != 1 {
 		err = fmt.Errorf("%s holds %d plans, and only one can be used here", input, len(plans))
 	}
 	if err != nil {
-		return nil, rules.Facts{}, err
+		return nil, review.Facts{}, err
 	}
 	return plans[0].plan, plans[0].facts, nil
 }
@@ -99,11 +99,11 @@ func (r *planReader) readSaved(path string) ([]*plan.Plan, error) {
 // show turns a saved plan into JSON. Only the program that made it can, and only with the providers of the directory
 // that made it: the plan's own after -chdir, and otherwise the current one.
 func (r *planReader) show(path string) ([]byte, error) {
-	dirs, own := []string{"."}, cli.Place{Dir: filepath.Dir(path)}
+	dirs, own := []string{"."}, cli.Workdir{Dir: filepath.Dir(path)}
 	if _, err := os.Stat(own.DataPath()); err == nil {
 		dirs = slices.Compact([]string{own.Dir, "."})
 	}
-	program, err := r.programFor(path, cli.Place{Dir: dirs[0]})
+	program, err := r.programFor(path, cli.Workdir{Dir: dirs[0]})
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (r *planReader) show(path string) ([]byte, error) {
 
 	var firstErr error
 	for _, dir := range dirs {
-		place := cli.Place{Dir: dir}
+		place := cli.Workdir{Dir: dir}
 		if r.several {
 			r.schemas.Prefetch(program, place)
 		}
@@ -130,7 +130,7 @@ func (r *planReader) show(path string) ([]byte, error) {
 
 // programFor returns the product that made the plan. Each opens the other's plans if the version numbers are equal,
 // and misreads them.
-func (r *planReader) programFor(path string, place cli.Place) (cli.CLI, error) {
+func (r *planReader) programFor(path string, place cli.Workdir) (cli.CLI, error) {
 	openTofu, known := planfile.MadeByOpenTofu(path)
 	if !known {
 		openTofu = new(config.Loader).NeedsOpenTofu(place.Dir) != ""

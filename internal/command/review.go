@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
 func reviewCommand() *cobra.Command {
@@ -64,8 +64,8 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
 		}
 		reviewed.FailOn = *failOn
 		reviewed.Scope = selection.Scope
-		for _, policy := range selection.Unselected {
-			reviewed.Add(rules.NotSelected(policy))
+		for _, unselected := range selection.Unselected {
+			reviewed.Add(review.NotSelected(unselected))
 		}
 		reviewed.Settle()
 		// A finding names its plan. It also names a root only if the user did.
@@ -99,7 +99,7 @@ func reviewAll(reader *planReader, inputs []string, planRoots []*roots.Root) (*r
 		errs[i] = err
 		for _, p := range plans {
 			p.facts.Now = now
-			review, err := rules.Review(planRoots[i].Policy, p.plan, p.facts)
+			found, err := review.Review(planRoots[i].Policy, p.plan, p.facts)
 			if err != nil {
 				errs[i] = errors.Join(errs[i], fmt.Errorf("cannot review %s: %w", p.facts.Plan, err))
 			}
@@ -107,7 +107,7 @@ func reviewAll(reader *planReader, inputs []string, planRoots []*roots.Root) (*r
 			changes.Plan = p.facts.Plan
 			parts[i].Plans = append(parts[i].Plans, p.facts.Plan)
 			parts[i].PlanChanges = append(parts[i].PlanChanges, changes)
-			parts[i].Add(review)
+			parts[i].Add(found)
 		}
 	})
 

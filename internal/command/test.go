@@ -14,10 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/ruletest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
@@ -47,7 +48,7 @@ It exits 0 if every test passed, 1 if one did not, and 3 if a file has a mistake
 		defer stop()
 		reader := newPlanReader(ctx, nil, *terraformPath, 1)
 		defer reader.close()
-		readPlan := func(path string) (*plan.Plan, rules.Facts, error) { return reader.readOne(path, &roots.Root{}) }
+		readPlan := func(path string) (*plan.Plan, review.Facts, error) { return reader.readOne(path, &roots.Root{}) }
 		runner := ruletest.Runner{Terraform: *terraformPath, ReadPlan: readPlan}
 		if err := runner.Run(ctx, suite.cases); err != nil {
 			return err
@@ -104,9 +105,9 @@ type testSuite struct {
 	sources project.Sources
 	cases   []*ruletest.Case
 	// rules holds those of every policy.
-	rules []*rules.Rule
+	rules []*policy.Rule
 	// policies is keyed by folder and root.
-	policies once.Map[[2]string, rules.Policy]
+	policies once.Map[[2]string, policy.Policy]
 }
 
 // read reports the mistakes of every file, not only the first.
@@ -130,7 +131,7 @@ func (s *testSuite) add(file *ruletest.File) error {
 	var diags hcl.Diagnostics
 	for _, test := range file.Tests {
 		dir := filepath.Dir(file.Name)
-		loaded, err := s.policies.Try([2]string{dir, test.Root}, func() (rules.Policy, error) {
+		loaded, err := s.policies.Try([2]string{dir, test.Root}, func() (policy.Policy, error) {
 			loaded, err := s.load(dir, test.Root)
 			s.rules = append(s.rules, loaded.Rules...)
 			return loaded, err
@@ -138,15 +139,15 @@ func (s *testSuite) add(file *ruletest.File) error {
 		if err != nil {
 			return err
 		}
-		policy, problems := test.Policy(loaded)
+		tested, problems := test.Policy(loaded)
 		diags = append(diags, problems...)
-		s.cases = append(s.cases, &ruletest.Case{Test: test, Policy: policy})
+		s.cases = append(s.cases, &ruletest.Case{Test: test, Policy: tested})
 	}
 	return file.Error(diags...)
 }
 
 // load returns the rules that govern a folder or, if there are none, those of the .hcl files in it.
-func (s *testSuite) load(dir, root string) (rules.Policy, error) {
+func (s *testSuite) load(dir, root string) (policy.Policy, error) {
 	sources := s.sources
 	all, err := rulesGoverning(dir, sources)
 	if err == nil && len(all) == 0 {
@@ -154,17 +155,17 @@ func (s *testSuite) load(dir, root string) (rules.Policy, error) {
 		all, err = rulesGoverning(dir, sources)
 	}
 	if err != nil || root == "" {
-		return rules.Policy{Rules: all}, err
+		return policy.Policy{Rules: all}, err
 	}
 	selection, err := roots.ForReview(roots.ReviewRequest{Sources: sources, Name: root, Folders: []string{dir}})
 	if err != nil {
-		return rules.Policy{}, err
+		return policy.Policy{}, err
 	}
 	return selection.Roots[0].Policy, nil
 }
 
 // rulesGoverning returns the rules of a folder, whichever roots they are for.
-func rulesGoverning(dir string, sources project.Sources) (all []*rules.Rule, _ error) {
+func rulesGoverning(dir string, sources project.Sources) (all []*policy.Rule, _ error) {
 	files, err := filesGoverning(dir, sources)
 	for _, file := range files {
 		all = append(all, file.Rules...)

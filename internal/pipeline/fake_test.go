@@ -15,9 +15,9 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
@@ -134,9 +134,9 @@ func (p *fakeProject) check(err error) {
 	}
 }
 
-var forbidDestroy = sync.OnceValue(func() rules.Policy {
-	rule, _ := rules.ForbidDestroy("terraform_data")
-	return rules.Policy{Rules: []*rules.Rule{rule}}
+var forbidDestroy = sync.OnceValue(func() policy.Policy {
+	rule, _ := policy.ForbidDestroy("terraform_data")
+	return policy.Policy{Rules: []*policy.Rule{rule}}
 })
 
 func (p *fakeProject) add(plan func(context.Context) (object, workdir.Planned, error), after ...*fakeRoot) *fakeRoot {

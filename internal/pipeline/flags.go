@@ -26,7 +26,7 @@ func replanFlags(manifest *store.Manifest, applyFlags cli.Flags) cli.Flags {
 }
 
 // rejectPlanningFlags rejects the flags that Terraform silently ignores when it applies a saved plan.
-func rejectPlanningFlags(place cli.Place, flags cli.Flags) error {
+func rejectPlanningFlags(place cli.Workdir, flags cli.Flags) error {
 	fromEnv, err := cli.EnvFlags(place, "apply")
 	if err != nil {
 		return err

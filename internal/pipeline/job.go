@@ -14,9 +14,10 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
@@ -236,14 +237,14 @@ func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 		}
 	}()
 	facts := j.facts()
-	needed := rules.RequiredParts(j.root.Policy, facts)
+	needed := review.RequiredParts(j.root.Policy, facts)
 	planned, err := j.workdir.Plan(ctx, j.file, needed&^plan.PartAddresses != 0)
 	if err != nil {
 		return nil, j.planFailed(ctx, err)
 	}
 	facts.LoweredGates = planned.LoweredGates
 	if planned.LoweredCall {
-		facts.LoweredGates = append(facts.LoweredGates, rules.ThatFunction)
+		facts.LoweredGates = append(facts.LoweredGates, policy.ThatFunction)
 	}
 
 	j.reviewed = store.PlanRecord{LowersGates: len(facts.LoweredGates) > 0 || j.run.selection.Destroy}
@@ -259,7 +260,7 @@ func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 		}
 	}
 
-	if j.review, err = rules.Review(j.root.Policy, p, facts); err != nil {
+	if j.review, err = review.Review(j.root.Policy, p, facts); err != nil {
 		return nil, err
 	}
 	j.wasReviewed = true
@@ -286,12 +287,12 @@ func (j *job) planFlags() cli.Flags {
 }
 
 // facts returns what the rules need to know of the run, beside the plan.
-func (j *job) facts() rules.Facts {
+func (j *job) facts() review.Facts {
 	flags := j.planFlags()
 	targeted := slices.ContainsFunc(targetingFlags, func(name string) bool { return flags.Values(name) != nil })
-	return rules.Facts{
+	return review.Facts{
 		Root: j.root.Name, Workspace: j.workdir.EffectiveWorkspace(), Observed: true,
-		Destroy: rules.FactOf(j.run.selection.Destroy), Targeted: rules.FactOf(targeted),
+		Destroy: review.FactOf(j.run.selection.Destroy), Targeted: review.FactOf(targeted),
 		Source: j.readSource,
 	}
 }

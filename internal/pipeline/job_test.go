@@ -12,9 +12,9 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
@@ -84,7 +84,7 @@ func TestSecondPlanMustBeTheReviewedOne(t *testing.T) {
 			t.Parallel()
 			p := newFakeProject(t)
 			down := p.add(plans(deletion("one", "tag"), test.second), p.add(plans(creation)))
-			down.Policy = rules.Policy{}
+			down.Policy = policy.Policy{}
 			down.inputs = reviewed
 			p.want("plan", result.Changed, result.Changed)
 			down.inputs = test.inputs
@@ -259,10 +259,10 @@ func TestPlanWhoseVerdictsAreNotSavedIsAnError(t *testing.T) {
 func TestOutlineMustHaveWhatTheRulesNeed(t *testing.T) {
 	t.Parallel()
 	p := newFakeProject(t)
-	required, err := rules.RequireType("terraform_data")
+	required, err := policy.RequireType("terraform_data")
 	p.check(err)
 	// The saved plan is no archive, so only show can tell what exists.
-	p.add(plansWith(noChange, workdir.Planned{}, nil)).Policy = rules.Policy{Rules: []*rules.Rule{required}}
+	p.add(plansWith(noChange, workdir.Planned{}, nil)).Policy = policy.Policy{Rules: []*policy.Rule{required}}
 	p.want("deploy", result.Unchanged)
 }
 

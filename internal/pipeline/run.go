@@ -12,11 +12,11 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/progress"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
@@ -83,7 +83,7 @@ func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 
 // execute runs the preflights of the given phases, and then work for each job.
 func (r *run) execute(work jobWork, phases ...string) {
-	r.progress = progress.New(r.opts.Log, cli.Place{Env: r.opts.Env}.Getenv, len(r.jobs))
+	r.progress = progress.New(r.opts.Log, cli.Workdir{Env: r.opts.Env}.Getenv, len(r.jobs))
 	defer r.progress.Close()
 	ctx, stopWatching := r.watchInterrupts()
 	defer stopWatching()
@@ -163,7 +163,7 @@ func (r *run) hasOneRoot() bool {
 func (r *run) settle() {
 	for _, j := range r.jobs {
 		if !j.wasReviewed {
-			r.review.Add(rules.NotReviewed(j.root.Policy))
+			r.review.Add(review.NotReviewed(j.root.Policy))
 		}
 		r.review.Add(result.Review{Selectors: j.review.Selectors})
 		j.review.Selectors = nil
@@ -178,9 +178,9 @@ func (r *run) settle() {
 }
 
 // addUnselected tells a review of the rules and waivers of the roots that the run left out.
-func (r *run) addUnselected(review *result.Review) {
-	for _, policy := range r.selection.Unselected {
-		review.Add(rules.NotSelected(policy))
+func (r *run) addUnselected(to *result.Review) {
+	for _, unselected := range r.selection.Unselected {
+		to.Add(review.NotSelected(unselected))
 	}
 }
 
@@ -243,14 +243,14 @@ func (r *run) result(command string) *result.Result {
 		}
 	}
 	for _, j := range r.jobs {
-		outcome, review := j.outcome, j.review
+		outcome, found := j.outcome, j.review
 		if outcome.Changes.Any() {
 			outcome.PlanText = j.file.Text(maxPlanTextBytes / changed)
 		}
 		res.Roots = append(res.Roots, outcome)
 		// The selectors of the first plans are settled already, and those of second plans do not count.
-		review.Selectors = nil
-		res.Add(review)
+		found.Selectors = nil
+		res.Add(found)
 	}
 	res.Add(r.review)
 	return res
