@@ -4,6 +4,8 @@ package workdir_test
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -205,4 +207,16 @@ func TestInputsKeepTheFormOfTheAdoptedManifest(t *testing.T) {
 		}
 		initialise("http://localhost/a")
 	}
+}
+
+func TestADigestOfTheFirstFormCallsForNoInit(t *testing.T) {
+	t.Parallel()
+	r := newRoot(t)
+	r.Module = workdir.Module{Backend: "http", HasDependencies: true}
+	r.write(".terraform/terraform.tfstate", `{"backend":{"type":"http","config":{"address":"http://localhost/a","lock_method":"PUT"}}}`)
+	record := r.planned()
+	const installed = `[[] map[] "true" "eea620bbf5075537e82101d775a0848a69ce1e0082f6294c82a918057f127916"]`
+	record.Binding.Installed = fmt.Sprintf("%x", sha256.Sum256([]byte(installed)))
+	must(t, r.apply(record))
+	r.wantCalls("version apply")
 }

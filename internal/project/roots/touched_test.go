@@ -201,3 +201,17 @@ func TestAMissingMergeBaseGivesTheFix(t *testing.T) {
 	clone.git("clone", "--quiet", "--depth=1", "--no-single-branch", "file://"+r.top, ".")
 	clone.wantError(roots.Request{All: true, ChangedSince: "origin/main"}, "git fetch --unshallow")
 }
+
+func TestARuleThatListsFilesOutsideItsFolder(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, files{
+		"envs/tfassert.hcl": `forbid "a" { where = length(fileset("a", "../../frozen/*")) > 0 }`,
+		"envs/a/main.tf":    localBackend,
+		"frozen/old":        "",
+	})
+	request := roots.Request{All: true, ChangedSince: "main"}
+	r.write(files{"frozen/old": "edited"})
+	r.wantRoots(request, name)
+	r.write(files{"frozen/new": ""})
+	r.wantRoots(request, name, "envs/a")
+}

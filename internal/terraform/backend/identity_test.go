@@ -150,12 +150,12 @@ func TestOnlyWhatLocatesAStateChangesItsIdentity(t *testing.T) {
 				}
 				words = append(words, strings.ReplaceAll(ways[random.IntN(len(ways))], "#", fmt.Sprint(value)))
 			}
-			for _, setting := range strings.Fields(described.defaults) {
+			for setting := range strings.FieldsSeq(described.defaults) {
 				if random.IntN(2) == 0 {
 					words = append(words, setting)
 				}
 			}
-			for _, name := range strings.Fields(described.reaching) {
+			for name := range strings.FieldsSeq(described.reaching) {
 				if random.IntN(2) == 0 {
 					words = append(words, fmt.Sprint(name, "=x", random.IntN(9)))
 				}
