@@ -13,7 +13,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
 // File is a tfassert.hcl together with the files that it includes.
@@ -25,7 +25,7 @@ type File struct {
 	// Above is the next file up, or nil.
 	Above *File
 
-	*rules.Declarations
+	*policy.Declarations
 	Roots      []*RootDeclaration
 	Preflights []Preflight
 	// Discovery is nil unless there is a discover block.
@@ -75,9 +75,9 @@ func (f *File) Error(diags ...*hcl.Diagnostic) error {
 }
 
 // ruleNamed looks in this file and in those above it. The receiver may be nil.
-func (f *File) ruleNamed(name string) *rules.Rule {
+func (f *File) ruleNamed(name string) *policy.Rule {
 	for _, file := range f.chain() {
-		if i := slices.IndexFunc(file.Rules, func(rule *rules.Rule) bool { return rule.Name == name }); i >= 0 {
+		if i := slices.IndexFunc(file.Rules, func(rule *policy.Rule) bool { return rule.Name == name }); i >= 0 {
 			return file.Rules[i]
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
 // TestSuffix ends the name of a file of tests, which is never read as rules.
@@ -64,7 +64,7 @@ func (l *loader) read(path string) error {
 	}
 
 	schema := hclfile.Schema("format_version", "include", "baseline")
-	schema.Blocks = append(rules.BlockTypes(),
+	schema.Blocks = append(policy.BlockTypes(),
 		hcl.BlockHeaderSchema{Type: "root", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "preflight", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "discover"})
@@ -103,12 +103,12 @@ func (l *loader) decodeHeader(args *hclfile.Arguments, dir string) (included []s
 	return included
 }
 
-func (l *loader) decode(flagRules []*rules.Rule) {
-	var outer *rules.Declarations
+func (l *loader) decode(flagRules []*policy.Rule) {
+	var outer *policy.Declarations
 	if l.file.Above != nil {
 		outer = l.file.Above.Declarations
 	}
-	declarations, diags := rules.Decode(l.blocks, outer, flagRules, l.project.Dir)
+	declarations, diags := policy.Decode(l.blocks, outer, flagRules, l.project.Dir)
 	l.file.Declarations = declarations
 	l.diags = append(l.diags, diags...)
 	l.checkLocalsHaveEffect()
@@ -191,7 +191,7 @@ func (l *loader) decodeDiscovery() {
 // checkRuleNames keeps a file from taking the name of a higher file's rule, and from waiving that rule.
 func (l *loader) checkRuleNames() error {
 	waivable := map[string]bool{}
-	for _, name := range rules.BuiltInRules() {
+	for _, name := range policy.BuiltInRules() {
 		waivable[name] = true
 	}
 	for _, rule := range l.file.Rules {
@@ -268,7 +268,7 @@ func (l *loader) checkLocalsHaveEffect() {
 }
 
 // WhereDeclared says where a rule is declared, in words that follow "declared".
-func WhereDeclared(rule *rules.Rule) string {
+func WhereDeclared(rule *policy.Rule) string {
 	if rule.Source.Filename == "" {
 		return "by a flag"
 	}

@@ -23,7 +23,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
 // FileName is the name of the rules file that governs its folder, and those below it.
@@ -41,7 +41,7 @@ type Project struct {
 	isolated bool
 	// named holds the files of --rules.
 	named          []string
-	flagRules      []*rules.Rule
+	flagRules      []*policy.Rule
 	nearest        map[string]lookup
 	workTrees      once.Map[string, string]
 	scans          once.Map[string, []Folder]
@@ -165,7 +165,7 @@ func (p *Project) Untrusted(path string) error {
 }
 
 // load reads the files at paths into a [File], of which only Dir and Above are set.
-func (p *Project) load(file *File, paths []string, flagRules []*rules.Rule) (*File, error) {
+func (p *Project) load(file *File, paths []string, flagRules []*policy.Rule) (*File, error) {
 	file.parsed = map[string]*hcl.File{}
 	file.identities = map[string]string{}
 	l := &loader{project: p, file: file}

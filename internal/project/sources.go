@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
 // Sources is what the command line adds to the project's own files.
@@ -19,14 +19,14 @@ type Sources struct {
 }
 
 // flagRules returns the rules of --require and --forbid-destroy.
-func (s Sources) flagRules() ([]*rules.Rule, error) {
-	required, requireErr := rulesOfFlag("--require", s.Require, rules.RequireType)
-	forbidden, forbidErr := rulesOfFlag("--forbid-destroy", s.ForbidDestroy, rules.ForbidDestroy)
+func (s Sources) flagRules() ([]*policy.Rule, error) {
+	required, requireErr := rulesOfFlag("--require", s.Require, policy.RequireType)
+	forbidden, forbidErr := rulesOfFlag("--forbid-destroy", s.ForbidDestroy, policy.ForbidDestroy)
 	return append(required, forbidden...), errors.Join(requireErr, forbidErr)
 }
 
-func rulesOfFlag(flag string, values []string, newRule func(string) (*rules.Rule, error)) ([]*rules.Rule, error) {
-	var made []*rules.Rule
+func rulesOfFlag(flag string, values []string, newRule func(string) (*policy.Rule, error)) ([]*policy.Rule, error) {
+	var made []*policy.Rule
 	seen := map[string]bool{}
 	for _, value := range values {
 		for resourceType := range strings.SplitSeq(value, ",") {

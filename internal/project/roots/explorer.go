@@ -9,9 +9,9 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
@@ -105,7 +105,7 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 
 // waiversForOtherRoots returns the waivers that may have a use in a root outside the run, so that none of them is
 // called unused.
-func (e *explorer) waiversForOtherRoots(run []*Root) []rules.Policy {
+func (e *explorer) waiversForOtherRoots(run []*Root) []policy.Policy {
 	files := e.catalog.filesOf(run)
 	if !slices.ContainsFunc(files, func(file *project.File) bool { return file.Waivers != nil }) {
 		return nil
@@ -113,7 +113,7 @@ func (e *explorer) waiversForOtherRoots(run []*Root) []rules.Policy {
 	others, names := e.rootsOutside(run), Names(run)
 	// The plan of a root without a folder says nothing of which other roots there are.
 	othersAreUnknown := len(e.catalog.all) == 0
-	var policy rules.Policy
+	var own policy.Policy
 	for _, file := range files {
 		governsAll := slices.Contains(e.project.Current, file)
 		for _, waiver := range file.Waivers {
@@ -125,11 +125,11 @@ func (e *explorer) waiversForOtherRoots(run []*Root) []rules.Policy {
 				return !slices.Contains(names, string(pattern))
 			})
 			if coversOther || othersAreUnknown && namesOther {
-				policy.Waivers = append(policy.Waivers, waiver)
+				own.Waivers = append(own.Waivers, waiver)
 			}
 		}
 	}
-	return []rules.Policy{policy}
+	return []policy.Policy{own}
 }
 
 // rootsOutside returns the known roots that are not in the run. Where roots are neither declared nor discovered,
@@ -160,7 +160,7 @@ func (e *explorer) rootsOutside(run []*Root) []*Root {
 func (e *explorer) warnOfUndeclaredRoots(chosen []*Root, request Request) (findings []result.Finding) {
 	warn := func(dir, message string) {
 		name := e.catalog.nameOf(dir)
-		findings = append(findings, e.policies.warning(rules.UndeclaredRoot, name, name+message))
+		findings = append(findings, e.policies.warning(policy.UndeclaredRoot, name, name+message))
 	}
 	if len(request.Arguments) == 0 && e.discovery.start == "" && slices.ContainsFunc(chosen, (*Root).IsDeclared) {
 		found, err := e.discovery.search(e.project.Dir)
@@ -201,7 +201,7 @@ func (e *explorer) warnOfReaders(selection *Selection, destroyed []*Root, invoca
 				seen[reader.root] = true
 				message := fmt.Sprintf("%s is to be destroyed, but %s, which is not in this run, %s.",
 					root.Name, reader.root.Name, reader.reason)
-				selection.Findings = append(selection.Findings, e.policies.warning(rules.StillRead, root.Name, message))
+				selection.Findings = append(selection.Findings, e.policies.warning(policy.StillRead, root.Name, message))
 			}
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 )
 
@@ -190,6 +190,6 @@ func (m *mergeBase) warnOfAbandoned() {
 			message = root.Name + " had another state at the merge base. " +
 				"Unless you have migrated that one, nothing manages its resources."
 		}
-		m.findings = append(m.findings, m.present.policies.warning(rules.RemovedRoot, root.Name, message))
+		m.findings = append(m.findings, m.present.policies.warning(policy.RemovedRoot, root.Name, message))
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
 // rootsPattern is one pattern of the roots argument of a rule or a waiver.
@@ -46,7 +46,7 @@ type patternMatcher struct {
 // spelling is a way to a canonical folder, perhaps through symlinks.
 type spelling struct{ path, dir string }
 
-func (m *patternMatcher) patternsOf(selector rules.RootSelector, file *project.File) []rootsPattern {
+func (m *patternMatcher) patternsOf(selector policy.RootSelector, file *project.File) []rootsPattern {
 	patterns := make([]rootsPattern, len(selector.Patterns))
 	for i, pattern := range selector.Patterns {
 		patterns[i] = rootsPattern{text: pattern, file: file, dir: m.project.DirOf(selector.Source)}

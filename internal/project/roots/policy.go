@@ -12,9 +12,10 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/baseline"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
 // policies decides which rules, waivers and baselines apply to a root. It rejects a run in which a rule might be
@@ -24,12 +25,12 @@ type policies struct {
 	catalog  *catalog
 	patterns *patternMatcher
 	// baselines holds each that was read, by its path.
-	baselines once.Map[string, *rules.Baseline]
+	baselines once.Map[string, *baseline.Baseline]
 }
 
 // declaredRule is a rule with the file that declares it.
 type declaredRule struct {
-	rule *rules.Rule
+	rule *policy.Rule
 	file *project.File
 }
 
@@ -45,7 +46,7 @@ func (p *policies) assignAll(roots []*Root) error {
 
 // assign gives a root the rules, waivers and baselines of the files that govern it.
 func (p *policies) assign(root *Root) error {
-	root.Policy = rules.Policy{}
+	root.Policy = policy.Policy{}
 	byName := map[string][]declaredRule{}
 	for _, file := range root.files {
 		for _, rule := range file.Rules {
@@ -107,7 +108,7 @@ func (p *policies) checkSameRule(first, second declaredRule, root *Root) error {
 }
 
 // selects reports whether the roots argument of a rule or a waiver covers a root.
-func (p *policies) selects(selector rules.RootSelector, file *project.File, root *Root) bool {
+func (p *policies) selects(selector policy.RootSelector, file *project.File, root *Root) bool {
 	if selector.Patterns == nil || slices.Contains(selector.Patterns, "*") {
 		return true
 	}
@@ -140,7 +141,7 @@ func (p *policies) checkRootPatternTypo(declared declaredRule, root *Root) error
 func (p *policies) checkPatterns(files []*project.File) error {
 	hasRootBlocks := slices.ContainsFunc(files, func(file *project.File) bool { return len(file.Roots) > 0 })
 	for _, file := range files {
-		var selectors []rules.RootSelector
+		var selectors []policy.RootSelector
 		for _, rule := range file.Rules {
 			selectors = append(selectors, rule.Roots)
 		}
@@ -165,7 +166,7 @@ func (p *policies) checkPatterns(files []*project.File) error {
 	return nil
 }
 
-func (p *policies) unknownRoot(selector rules.RootSelector, pattern rootsPattern) *hcl.Diagnostic {
+func (p *policies) unknownRoot(selector policy.RootSelector, pattern rootsPattern) *hcl.Diagnostic {
 	advice := ""
 	if len(p.catalog.all) > 0 {
 		advice = fmt.Sprintf(" A pattern matches the name of a root, such as %q, or its path from this file.",
@@ -192,14 +193,14 @@ func (p *policies) addBaseline(root *Root, file *project.File, mayExcuse func(ru
 	if file.Baseline == "" {
 		return nil
 	}
-	baseline, err := p.baselines.Try(file.Baseline, func() (*rules.Baseline, error) {
-		return rules.ReadBaseline(file.Baseline, p.project.Show(file.Baseline))
+	read, err := p.baselines.Try(file.Baseline, func() (*baseline.Baseline, error) {
+		return baseline.Read(file.Baseline, p.project.Show(file.Baseline))
 	})
 	if err != nil {
 		return err
 	}
 	name := p.nameInBaseline(root, filepath.Dir(file.Baseline))
-	use := rules.BaselineUse{Baseline: baseline, Root: name, Workspace: root.Workspace, Excuses: mayExcuse}
+	use := baseline.Use{Baseline: read, Root: name, Workspace: root.Workspace, Excuses: mayExcuse}
 	root.Policy.Baselines = append(root.Policy.Baselines, use)
 	return nil
 }
@@ -248,15 +249,15 @@ func (p *policies) fingerprints(root *Root) (fingerprints []string) {
 // current directory are applied to it.
 func (p *policies) warning(rule, name, message string) result.Finding {
 	finding := result.Finding{Rule: rule, Status: result.Fail, Severity: gate.Warning, Address: name, Message: message}
-	var policy rules.Policy
+	var own policy.Policy
 	for _, file := range p.project.Current {
 		for _, waiver := range file.Waivers {
 			if waiver.Roots.Patterns.Select(name) {
-				policy.Waivers = append(policy.Waivers, waiver)
+				own.Waivers = append(own.Waivers, waiver)
 			}
 		}
 	}
-	policy.Waive(&finding, time.Now())
+	own.Waive(&finding, time.Now())
 	return finding
 }
 

@@ -22,8 +22,8 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
@@ -41,7 +41,7 @@ type Root struct {
 	Path string
 	// Settings has absolute paths, and a canonical Dir.
 	project.Settings
-	Policy rules.Policy
+	Policy policy.Policy
 
 	// Place has the folder, and the whole environment of the root's commands.
 	Place cli.Workdir

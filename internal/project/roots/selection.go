@@ -5,9 +5,9 @@ import (
 	"path"
 	"slices"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
 // Selection is the roots of one run, and what the project has to say about that run.
@@ -26,7 +26,7 @@ type Selection struct {
 	// Findings are about the project, and not about a plan. Their waivers have been applied.
 	Findings []result.Finding
 	// Unselected holds the waivers that may have a use in a root that no shard has.
-	Unselected []rules.Policy
+	Unselected []policy.Policy
 	Scope      result.Scope
 	// Record is what [Recall] needs to find the same rules again.
 	Record Record
