@@ -49,7 +49,7 @@ func Merge(parts []*Result) (*Result, error) {
 			return repeated
 		})
 		merged.Add(review)
-		merged.Scope.merge(part.Scope)
+		merged.addScope(part.Scope)
 		merged.FailOn = merged.FailOn.Or(part.FailOn)
 	}
 	merged.Settle()

@@ -20,7 +20,7 @@ type Scope struct {
 	Untouched    int    `json:"untouched,omitzero"`
 }
 
-func (s *Scope) merge(other Scope) {
+func (s *Scope) addScope(other Scope) {
 	s.RulesFiles = append(s.RulesFiles, other.RulesFiles...)
 	s.RulesFilesUnknown = s.RulesFilesUnknown || other.RulesFilesUnknown
 	s.Notes = append(s.Notes, other.Notes...)
