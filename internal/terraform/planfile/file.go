@@ -23,6 +23,7 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
 )
 
@@ -31,7 +32,7 @@ const (
 	planEntry          = "tfplan"
 	stateEntry         = "tfstate"
 	previousStateEntry = "tfstate-prev"
-	lockEntry          = ".terraform.lock.hcl"
+	lockEntry          = lockfile.Name
 	manifestEntry      = "tfconfig/modules.json"
 	// moduleFolderPrefix is followed by a module's key.
 	moduleFolderPrefix = "tfconfig/m-"

@@ -3,6 +3,7 @@ package planfile_test
 import (
 	"archive/zip"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,8 +18,8 @@ import (
 
 func TestMain(m *testing.M) { tftest.Main(m) }
 
-// archive writes a saved plan. The entry named huge claims to unpack to more than any limit.
-func archive(t *testing.T, entries map[string]string, huge string) string {
+// archive writes a saved plan. Each entry named huge claims to unpack to more than any limit.
+func archive(t *testing.T, entries map[string]string, huge ...string) string {
 	t.Helper()
 	file, err := os.Create(filepath.Join(t.TempDir(), "tfplan"))
 	if err != nil {
@@ -29,8 +30,8 @@ func archive(t *testing.T, entries map[string]string, huge string) string {
 		entry, _ := writer.Create(name)
 		_, _ = entry.Write([]byte(content))
 	}
-	if huge != "" {
-		_, _ = writer.CreateRaw(&zip.FileHeader{Name: huge, UncompressedSize64: 1 << 40})
+	for _, name := range huge {
+		_, _ = writer.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: 1 << 40})
 	}
 	if err := errors.Join(writer.Close(), file.Close()); err != nil {
 		t.Fatal(err)
@@ -94,6 +95,20 @@ func TestAnEntryPastItsLimitIsNotUnpacked(t *testing.T) {
 	}
 }
 
+func TestTheSourceAsAWholeHasALimit(t *testing.T) {
+	t.Parallel()
+	var calls, files []string
+	for i := range 17 {
+		calls = append(calls, fmt.Sprintf(`{"Key": "m%d", "Dir": "m%[1]d"}`, i))
+		files = append(files, fmt.Sprintf("tfconfig/m-m%d/main.tf", i))
+	}
+	manifest := map[string]string{"tfconfig/modules.json": "[" + strings.Join(calls, ",") + "]"}
+	source, err := planfile.Read(archive(t, manifest, files...), (*planfile.File).Source)
+	if err != nil || !strings.Contains(fmt.Sprint(source.Modules["m16"].Err), "its source is larger than 1 GiB") {
+		t.Errorf("got %+v, %v", source, err)
+	}
+}
+
 func TestWhatIsNotUnderstoodIsAnError(t *testing.T) {
 	t.Parallel()
 	const state = `{"version": 4, "resources": [{"mode": "managed", "type": "t", "name": "n",
@@ -106,7 +121,7 @@ func TestWhatIsNotUnderstoodIsAnError(t *testing.T) {
 			t.Errorf("a state with %q for %q was read", edit, old)
 		}
 	}
-	damaged := archive(t, map[string]string{"tfplan": "\x12\x7f", "tfconfig/modules.json": "{"}, "")
+	damaged := archive(t, map[string]string{"tfplan": "\x12\x7f", "tfconfig/modules.json": "{"})
 	if _, err := planfile.Read(damaged, (*planfile.File).Options); err == nil {
 		t.Error("a plan that is cut short was read")
 	}

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
@@ -54,15 +55,15 @@ type entry struct {
 
 // installed is a provider that init has put into a root.
 type installed struct {
-	cli.LockedProvider
-	key   key
-	large bool
+	locked lockfile.Provider
+	key    key
+	large  bool
 }
 
 // Prefetch says that a plan of this root will be shown, so that a large provider can be asked while
 // Terraform plans. It returns at once.
-func (c *Cache) Prefetch(program cli.CLI, place cli.Place) {
-	providers := installedProviders(program, place)
+func (c *Cache) Prefetch(program cli.CLI, workdir cli.Workdir) {
+	providers := installedProviders(program, workdir)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// Where roots differ in their providers, a fetch beside every plan would double the run's memory.
@@ -71,7 +72,7 @@ func (c *Cache) Prefetch(program cli.CLI, place cli.Place) {
 	}
 	for _, provider := range providers {
 		if provider.large {
-			c.startFetch(program, place, provider)
+			c.startFetch(program, workdir, provider)
 		}
 	}
 }
@@ -202,7 +203,7 @@ func (c *Cache) entry(k key) *entry {
 	return c.entries[k]
 }
 
-func (c *Cache) startFetch(program cli.CLI, place cli.Place, wanted installed) {
+func (c *Cache) startFetch(program cli.CLI, workdir cli.Workdir, wanted installed) {
 	e := c.entry(wanted.key)
 	if e.fetched != nil {
 		return
@@ -213,7 +214,7 @@ func (c *Cache) startFetch(program cli.CLI, place cli.Place, wanted installed) {
 	c.running++
 	c.fetching.Go(func() {
 		defer close(e.fetched)
-		e.provider, _ = fetch(ctx, program, place, wanted.LockedProvider)
+		e.provider, _ = fetch(ctx, program, workdir, wanted.locked)
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.running--
@@ -221,19 +222,19 @@ func (c *Cache) startFetch(program cli.CLI, place cli.Place, wanted installed) {
 }
 
 // installedProviders returns those of a root's providers that its lock file identifies.
-func installedProviders(program cli.CLI, place cli.Place) []installed {
-	locked, _ := cli.LockedProviders(place)
-	isTurnedOff := place.Getenv(PlainShowVariable) != "" || place.Getenv(reattachVariable) != ""
-	if len(locked) == 0 || isTurnedOff || program.HasDevOverrides(place) {
+func installedProviders(program cli.CLI, workdir cli.Workdir) []installed {
+	locked, _ := lockfile.Read(workdir.Dir)
+	isTurnedOff := workdir.Getenv(PlainShowVariable) != "" || workdir.Getenv(reattachVariable) != ""
+	if len(locked) == 0 || isTurnedOff || program.HasDevOverrides(workdir) {
 		return nil
 	}
-	environment := providersEnvironment(place)
+	environment := providersEnvironment(workdir)
 	var providers []installed
 	for _, provider := range locked {
-		size := packageSize(provider.PackageDir(providersDir(place)))
+		size := packageSize(provider.PackageDir(providersDir(workdir)))
 		if size > 0 && len(provider.Hashes) > 0 {
 			providers = append(providers, installed{
-				LockedProvider: provider,
+				locked: provider,
 				key: key{
 					cli: program.Path, address: provider.Address, version: provider.Version,
 					hashes: strings.Join(provider.Hashes, " "), environment: environment,
@@ -245,8 +246,8 @@ func installedProviders(program cli.CLI, place cli.Place) []installed {
 	return providers
 }
 
-func providersDir(place cli.Place) string {
-	return place.DataPath("providers")
+func providersDir(workdir cli.Workdir) string {
+	return workdir.DataPath("providers")
 }
 
 // packageSize returns 0 for a package that is not installed.
@@ -262,9 +263,9 @@ func packageSize(dir string) (size int64) {
 
 // providersEnvironment returns the root's environment, less what speaks only to Terraform itself.
 // Some providers change their schemas by a variable, as azurerm does for its next major version.
-func providersEnvironment(place cli.Place) string {
+func providersEnvironment(workdir cli.Workdir) string {
 	variables := map[string]string{}
-	for _, assignment := range place.With().Env {
+	for _, assignment := range workdir.With().Env {
 		name, value, _ := strings.Cut(assignment, "=")
 		variables[name] = value
 	}

@@ -6,18 +6,19 @@ import (
 	"testing"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
 // rootWithProvider returns a request in a root that has one provider of that size. Its Terraform does not exist.
 func rootWithProvider(t *testing.T, size int64) Request {
 	t.Helper()
-	place := cli.Place{Dir: t.TempDir(), Env: []string{"TF_CLI_CONFIG_FILE=" + os.DevNull}}
-	must(t, os.WriteFile(place.Path(cli.LockFile), []byte("provider \"example.com/a/b\" {\r\n version = \"1.0.0\"\r\n hashes = [\"h1:x\"]\r\n}\r\n"), 0o600))
-	dir := cli.LockedProvider{Address: "example.com/a/b", Version: "1.0.0"}.PackageDir(providersDir(place))
+	workdir := cli.Workdir{Dir: t.TempDir(), Env: []string{"TF_CLI_CONFIG_FILE=" + os.DevNull}}
+	must(t, os.WriteFile(workdir.Path(lockfile.Name), []byte("provider \"example.com/a/b\" {\r\n version = \"1.0.0\"\r\n hashes = [\"h1:x\"]\r\n}\r\n"), 0o600))
+	dir := lockfile.Provider{Address: "example.com/a/b", Version: "1.0.0"}.PackageDir(providersDir(workdir))
 	must(t, os.MkdirAll(dir, 0o750))
 	must(t, os.WriteFile(filepath.Join(dir, "terraform-provider-b"), nil, 0o600))
 	must(t, os.Truncate(filepath.Join(dir, "terraform-provider-b"), size))
-	return Request{CLI: cli.CLI{Path: place.Path("absent")}, Place: place}
+	return Request{CLI: cli.CLI{Path: workdir.Path("absent")}, Place: workdir}
 }
 
 func TestSchemasAreFetchedOnlyWhereThatPays(t *testing.T) {

@@ -11,23 +11,24 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
 // fetch has Terraform verify and start one of a root's providers, and returns its schemas.
 //
 // It works in a scratch root that needs only this provider. In the real one, "providers schema" would open the
 // backend, which takes credentials, and which locks a state that is still to be made, against the root's own plan.
-func fetch(ctx context.Context, program cli.CLI, place cli.Place, locked cli.LockedProvider) (*provider, error) {
+func fetch(ctx context.Context, program cli.CLI, workdir cli.Workdir, locked lockfile.Provider) (*provider, error) {
 	// A version manager looks for its files in the folders above, and the data directory is usually in the root.
-	dir, err := os.MkdirTemp(place.DataPath(), "tfassert-schemas-")
+	dir, err := os.MkdirTemp(workdir.DataPath(), "tfassert-schemas-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if err := writeScratchRoot(dir, providersDir(place), locked); err != nil {
+	if err := writeScratchRoot(dir, providersDir(workdir), locked); err != nil {
 		return nil, err
 	}
-	scratch := place.With("TF_DATA_DIR=.", "TF_WORKSPACE=default", "TF_ENCRYPTION=")
+	scratch := workdir.With("TF_DATA_DIR=.", "TF_WORKSPACE=default", "TF_ENCRYPTION=")
 	scratch.Dir = dir
 
 	var version string
@@ -51,7 +52,7 @@ func versionNumber(version string) string {
 }
 
 // writeScratchRoot makes dir a root, and its own data directory, in which the provider is installed.
-func writeScratchRoot(dir, providers string, locked cli.LockedProvider) error {
+func writeScratchRoot(dir, providers string, locked lockfile.Provider) error {
 	providers, err := filepath.Abs(providers)
 	if err != nil {
 		return err
@@ -71,7 +72,7 @@ func writeScratchRoot(dir, providers string, locked cli.LockedProvider) error {
 
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "main.tf"), config.Bytes(), 0o600),
-		os.WriteFile(filepath.Join(dir, cli.LockFile), locks.Bytes(), 0o600),
+		os.WriteFile(filepath.Join(dir, lockfile.Name), locks.Bytes(), 0o600),
 		os.Symlink(providers, filepath.Join(dir, "providers")),
 	)
 }

@@ -18,7 +18,7 @@ import (
 // Request names a saved plan, and the initialised root that made it.
 type Request struct {
 	CLI   cli.CLI
-	Place cli.Place
+	Place cli.Workdir
 	// PlanFile is absolute.
 	PlanFile string
 	// Variables are those that OpenTofu needs to open an encrypted plan. Const variables come from the plan itself.

@@ -34,7 +34,7 @@ func planned(t *testing.T, m *tftest.Module, args ...string) Request {
 	file := filepath.Join(t.TempDir(), "tfplan")
 	m.Want(0, append([]string{"plan", "-out=" + file}, args...)...)
 	program := tftest.Terraform(t)
-	return Request{CLI: cli.CLI{Path: program.Path, OpenTofu: program.OpenTofu}, Place: cli.Place{Dir: m.Dir, Env: m.Env}, PlanFile: file, WantText: true}
+	return Request{CLI: cli.CLI{Path: program.Path, OpenTofu: program.OpenTofu}, Place: cli.Workdir{Dir: m.Dir, Env: m.Env}, PlanFile: file, WantText: true}
 }
 
 // warm has the cache fetch the root's schemas, however small.
