@@ -195,15 +195,18 @@ func formOf(step hcl.Traverser) form {
 
 // formsTaken returns the forms of each value that the traversals of an expression lead through, by its text.
 func formsTaken(syntax hclsyntax.Expression) map[string]form {
-	// Testing for null or for a length is no sign that the author expects both forms.
-	onlyTested := map[hclsyntax.Expression]bool{}
+	// Testing a value for null or for its length, or only going on from it, is no sign that both forms are expected.
+	isIncidental := map[hclsyntax.Expression]bool{}
 	for _, comparison := range Comparisons(syntax) {
-		onlyTested[Unwrap(comparison.LHS)], onlyTested[Unwrap(comparison.RHS)] = true, true
+		isIncidental[Unwrap(comparison.LHS)], isIncidental[Unwrap(comparison.RHS)] = true, true
 	}
 	for _, call := range CallsOf(syntax, "length", "isknown", "can") {
 		for _, argument := range call.Args {
-			onlyTested[Unwrap(argument)] = true
+			isIncidental[Unwrap(argument)] = true
 		}
+	}
+	for _, traversal := range Find[*hclsyntax.RelativeTraversalExpr](syntax) {
+		isIncidental[Unwrap(traversal.Source)] = true
 	}
 	forms := map[string]form{}
 	for _, node := range Find[hclsyntax.Expression](syntax) {
@@ -211,20 +214,26 @@ func formsTaken(syntax hclsyntax.Expression) map[string]form {
 		for i, step := range steps {
 			forms[start+Spell(steps[:i])] |= formOf(step)
 		}
-		if !onlyTested[node] {
+		if !isIncidental[node] {
 			forms[start+Spell(steps)] |= asItIs
 		}
 	}
 	return forms
 }
 
-// splitTraversal returns the steps of a traversal, and a name for where they start. All that is no variable has one name.
+// splitTraversal returns the steps of a traversal, and a name for where they start. A call is named by its function,
+// and all else that is no variable has the empty name.
 func splitTraversal(node hclsyntax.Expression) (start string, steps hcl.Traversal) {
 	switch e := node.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		return e.Traversal.RootName(), e.Traversal[1:]
+	case *hclsyntax.FunctionCallExpr:
+		return e.Name + "()", nil
 	case *hclsyntax.RelativeTraversalExpr:
-		return "", e.Traversal
+		if call, isCall := Unwrap(e.Source).(*hclsyntax.FunctionCallExpr); isCall {
+			start, _ = splitTraversal(call)
+		}
+		return start, e.Traversal
 	}
 	return "", nil
 }

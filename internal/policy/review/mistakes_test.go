@@ -95,11 +95,13 @@ func TestTryDoesNotHideWhetherABlockIsAnObjectOrAList(t *testing.T) {
 		`can(self.versioning[*].retry[0].max)`:                           isObject,
 		`can(resources("t")[0].after.timeouts[0].delete)`:                isObject,
 		`self.timeouts != null && can(self.timeouts[0].delete)`:          isObject,
+		`can(argument(resource, "timeouts")[0].delete)`:                  isObject,
 		`try(self.versioning.enabled, false)`:                            isList,
 		`length(self.versioning) > 0 && can(self.versioning["enabled"])`: isList,
 
 		`try(self.timeouts[0].delete, self.timeouts.delete) != "5m"`:                                      "",
 		`!try(self.versioning.enabled, self.versioning[0].enabled)`:                                       "",
+		`try(argument(resource, "timeouts")[0], argument(resource, "timeouts")).delete != "5m"`:           "",
 		`length(can(self.timeouts[0]) ? self.timeouts : {}) > 0`:                                          "",
 		`can(self.none.enabled) || can(self.unset[0].delete) || can(self.versioning[1].enabled)`:          "",
 		`!try(self.versioning[0], {}).enabled || !try(resources("t")[0].after.versioning, [])[0].enabled`: "",
