@@ -115,10 +115,11 @@ func (d *Declarations) evaluateLocal(source hcl.Expression, local cty.Value) (ct
 // checkRuleName adds the block to those that are declared. Names must be unique, since a waiver has only the name.
 func checkRuleName(block *hcl.Block, declared map[string]*hcl.Block, flagRules []*Rule) hcl.Diagnostics {
 	name := block.Labels[0]
+	isFlag := slices.ContainsFunc(flagRules, func(rule *Rule) bool { return rule.Name == name })
 	switch {
 	case strings.TrimSpace(name) == "":
 		return hcl.Diagnostics{hclfile.BlockProblem(block, "Invalid rule name", "A rule's name must not be empty.")}
-	case slices.Contains(BuiltInRules(), name), slices.ContainsFunc(flagRules, func(r *Rule) bool { return r.Name == name }):
+	case slices.Contains(BuiltInRules(), name) || isFlag:
 		return hcl.Diagnostics{hclfile.BlockProblem(block, "Reserved rule name",
 			"A built-in rule or a flag's rule is named %q. Rename this one.", name)}
 	case declared[name] != nil:

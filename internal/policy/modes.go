@@ -80,7 +80,9 @@ var modes = map[string]mode{
 	ProvisionerMode: {
 		noun: "provisioner", parts: plan.PartConfiguration,
 		minNames: 2, maxNames: 2, example: "aws_instance.web", hasType: true, hasProvider: true,
-		self: attributes{"when": {oneOf: []string{"create", "destroy"}}, "resource_type": {}, "arguments": {parts: LinkParts}},
+		self: attributes{
+			"when": {oneOf: []string{"create", "destroy"}}, "resource_type": {}, "arguments": {parts: LinkParts},
+		},
 	},
 	VariableMode: {
 		noun: "variable", parts: plan.PartConfiguration,

@@ -19,7 +19,8 @@ type Policy struct {
 	Waivers []*Waiver
 	// Baselines hold the findings that are known, and stop no plan.
 	Baselines baseline.Uses
-	// OtherRootsRules are in the same files, but for other roots. A report lists them, so that one which never applies shows.
+	// OtherRootsRules are in the same files, but for other roots. A report lists them, so that one which never
+	// applies shows.
 	OtherRootsRules []*Rule
 	// NamedRootsWaivers do not apply, because they are for named roots and this one has no name.
 	NamedRootsWaivers []*Waiver

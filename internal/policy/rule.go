@@ -26,7 +26,8 @@ const (
 // noMax is the Max of a rule that has none.
 const noMax = math.MaxInt
 
-// Rule is a require, forbid or assert block, or a flag that stands for one. A selector or expression that is not set is nil.
+// Rule is a require, forbid or assert block, or a flag that stands for one.
+// A selector or expression that is not set is nil.
 type Rule struct {
 	Name, Kind, Description string
 	// Source is empty for a flag.

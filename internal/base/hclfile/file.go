@@ -30,7 +30,8 @@ func Read(path, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(fileLimit.Max)+1))
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	source, err := io.ReadAll(io.LimitReader(text, int64(fileLimit.Max)+1))
 	switch {
 	case err != nil:
 		return nil, err

@@ -108,7 +108,8 @@ func narrowIsKnown(syntax hclsyntax.Expression) {
 		if len(call.Args) != 1 || call.ExpandFinal {
 			continue
 		}
-		if inner, isCall := Unwrap(call.Args[0]).(*hclsyntax.FunctionCallExpr); isCall && Relations[inner.Name].GivesInstances {
+		inner, isCall := Unwrap(call.Args[0]).(*hclsyntax.FunctionCallExpr)
+		if isCall && Relations[inner.Name].GivesInstances {
 			length := *inner
 			length.Name, length.Args = "length", []hclsyntax.Expression{inner}
 			call.Args[0] = &length

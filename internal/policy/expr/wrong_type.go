@@ -55,8 +55,10 @@ func watchComparisons(syntax hclsyntax.Expression, ctx *hcl.EvalContext) {
 		add(&comparison.RHS, comparison.LHS)
 	}
 	for _, test := range tests {
-		if twin, hasTwin := twinOf(test.constant); hasTwin && !slices.ContainsFunc(constants[test.reference], twin.RawEquals) {
-			detail := fmt.Sprintf("This value is a %s, which never equals a %s. Compare it with a %[1]s, or convert it with to%[2]s.",
+		twin, hasTwin := twinOf(test.constant)
+		if hasTwin && !slices.ContainsFunc(constants[test.reference], twin.RawEquals) {
+			detail := fmt.Sprintf("This value is a %s, which never equals a %s. "+
+				"Compare it with a %[1]s, or convert it with to%[2]s.",
 				twin.Type().FriendlyName(), test.constant.Type().FriendlyName())
 			*test.operand = &watchedExpr{wrap(*test.operand), twin.RawEquals, detail}
 		}
@@ -146,7 +148,8 @@ func WrongShape(value cty.Value, steps hcl.Traversal, index int) string {
 		}
 	case IsTuple(value):
 		if slices.ContainsFunc(value.AsValueSlice(), func(block cty.Value) bool { return has(block, rest[0]) }) {
-			return fmt.Sprintf("%s is a list of blocks, not an object. Write [0]%s, or loop over it.", owner, Spell(rest[:1]))
+			return fmt.Sprintf("%s is a list of blocks, not an object. Write [0]%s, or loop over it.",
+				owner, Spell(rest[:1]))
 		}
 	}
 	return ""

@@ -33,7 +33,7 @@ func (w *worker) subject(o object, expected map[string]bool) *subject {
 	return &subject{object: o, worker: w, sides: sideDecoder{resource: o.resource, expected: expected}}
 }
 
-// noteFatal ends the review if the diagnostics hold an error that is not the plan's fault, and reports whether it has ended.
+// noteFatal ends the review at an error that is not the plan's fault, and reports whether the review has ended.
 func (w *worker) noteFatal(diags hcl.Diagnostics) bool {
 	if fatal := functions.Fatal(diags); fatal != nil && w.fatal == nil {
 		w.fatal = w.in.errorAt(*fatal.Subject, fatal.Summary, fatal.Detail)
@@ -138,8 +138,15 @@ func (e evaluation) test() (truth, string) {
 	if e.expression == nil {
 		return yes, ""
 	}
-	value, diags := expr.Evaluate(e.expression.Syntax, e.scope(withSecrets))
-	switch outcome := truthOf(value, diags); {
+	ctx, outcomes := e.scope(withSecrets), e.binding(withSecrets).outcomes
+	key := outcomes.key(e.expression, ctx.Variables)
+	if outcome, isKept := outcomes[string(key)]; isKept {
+		return outcome, ""
+	}
+	value, diags := expr.Evaluate(e.expression.Syntax, ctx)
+	outcome := truthOf(value, diags)
+	outcomes.keep(key, outcome)
+	switch {
 	case outcome != broken || e.subject.worker.noteFatal(diags):
 		return outcome, ""
 	case diags.HasErrors():
@@ -147,7 +154,8 @@ func (e evaluation) test() (truth, string) {
 	case value.IsNull():
 		return broken, fmt.Sprintf("The rule's %s is null, not true or false.", e.expression.Name)
 	}
-	return broken, fmt.Sprintf("The rule's %s is of type %s, not true or false.", e.expression.Name, value.Type().FriendlyName())
+	return broken, fmt.Sprintf("The rule's %s is of type %s, not true or false.",
+		e.expression.Name, value.Type().FriendlyName())
 }
 
 // render evaluates an error_message part by part, so that a secret or an unknown value hides only its own part.

@@ -33,7 +33,8 @@ type evidence struct {
 // after takes steps from the evidence's value, as far as they lead.
 func (e evidence) after(steps hcl.Traversal) evidence {
 	for _, step := range steps {
-		// What is sensitive and unknown stands for a secret, and is named in full. Of other values the unknown part is named.
+		// What is sensitive and unknown stands for a secret, and is named in full.
+		// Of other values the unknown part is named.
 		if e.isMissing || !e.value.IsKnown() && !e.value.IsMarked() {
 			break
 		}

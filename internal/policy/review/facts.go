@@ -26,7 +26,8 @@ type Facts struct {
 
 	// Observed is set if the caller ran the plan itself, so that LoweredGates is complete.
 	Observed bool
-	// LoweredGates holds the address of each gate whose error max_severity lowered, and [policy.ThatFunction] for any call of it.
+	// LoweredGates holds the address of each gate whose error max_severity lowered,
+	// and [policy.ThatFunction] for any call of it.
 	LoweredGates []string
 	// MaxSeverity is the value of TF_ASSERT_MAX_SEVERITY here, which matters if the plan was not observed.
 	MaxSeverity string

@@ -18,7 +18,7 @@ type object struct {
 	declaration *plan.Declaration
 }
 
-// isInstance reports whether the object is a resource, a data source or an invocation, whose provider defines its attributes.
+// isInstance is true of a resource, a data source or an invocation, whose provider defines its attributes.
 func (o object) isInstance() bool {
 	return attributeValues[o.resource.Mode] == nil
 }

@@ -21,6 +21,7 @@ type binding struct {
 	view       secrecy
 	context    *hcl.EvalContext
 	state      *expr.State
+	outcomes   outcomeCache
 
 	instances      map[*plan.Resource]cty.Value
 	validArguments map[argumentKey]bool
@@ -40,7 +41,7 @@ type bindingKey struct {
 type argumentKey struct{ mode, resourceType, argument string }
 
 func newBinding(in *input, e *expr.Expression, view secrecy) *binding {
-	b := &binding{in: in, expression: e, view: view, state: expr.NewState()}
+	b := &binding{in: in, expression: e, view: view, state: expr.NewState(), outcomes: outcomeCache{}}
 	b.context = b.state.Attach(e.Context)
 	if e.Calls == nil {
 		return b

@@ -23,12 +23,9 @@ const (
 
 // tracer finds the parts of an expression that decided its outcome: of a && b that is false, only the false operands.
 type tracer struct {
-	subject    *subject
-	expression *expr.Expression
-	binding    *binding
-	view       secrecy
-	found      []evidence
-	depth      int
+	binding *binding
+	found   []evidence
+	depth   int
 }
 
 // traceScope holds the variables at one place in an expression, with the evidence that each stands for.
@@ -47,13 +44,13 @@ func trace(e evaluation, view secrecy) []evidence {
 		}
 		scope.variables[name] = variable
 	}
-	t := &tracer{subject: e.subject, expression: e.expression, binding: e.binding(view), view: view}
+	t := &tracer{binding: e.binding(view)}
 	t.visit(e.expression.Syntax, scope)
 	return t.found
 }
 
 func (t *tracer) add(found evidence) {
-	if t.view == withSecrets && (found.isMissing || found.value.IsWhollyKnown()) {
+	if t.binding.view == withSecrets && (found.isMissing || found.value.IsWhollyKnown()) {
 		return // Only what is unknown is asked for with secrets at hand.
 	}
 	isSame := func(other evidence) bool { return other.name == found.name }
@@ -112,8 +109,7 @@ func (t *tracer) visit(node hclsyntax.Expression, scope traceScope) {
 func (t *tracer) visitShared(shared *expr.SharedExpr, scope traceScope) {
 	all, done := t.binding.sharedEvidence[shared]
 	if !done {
-		inner := *t
-		inner.found = nil
+		inner := tracer{binding: t.binding, depth: t.depth}
 		inner.visit(shared.Expression, scope)
 		all = inner.found
 		t.binding.sharedEvidence[shared] = all
@@ -134,7 +130,7 @@ func (t *tracer) visitThoseThatAre(outcome truth, scope traceScope, conditions .
 // decides reports whether a condition is a reason for the outcome of an "and" or an "or" around it.
 // Where a secret hides that outcome, any may be.
 func (t *tracer) decides(outcome truth, condition hclsyntax.Expression, scope traceScope) bool {
-	return outcome == unknown && t.view == withoutSecrets || t.truth(condition, scope) == outcome
+	return outcome == unknown && t.binding.view == withoutSecrets || t.truth(condition, scope) == outcome
 }
 
 func (t *tracer) visitConditional(e *hclsyntax.ConditionalExpr, scope traceScope) {
@@ -196,7 +192,7 @@ func (t *tracer) visitLoop(loop *hclsyntax.ForExpr, scope traceScope, decides fu
 			t.visit(loop.CondExpr, inner)
 		}
 		t.visit(loop.ValExpr, inner)
-		if len(t.found) > before || t.view == withoutSecrets {
+		if len(t.found) > before || t.binding.view == withoutSecrets {
 			visited++
 		}
 		if visited == maxLoopElements {
@@ -255,10 +251,10 @@ func (t *tracer) elements(node hclsyntax.Expression, scope traceScope) iter.Seq2
 }
 
 func (t *tracer) instance(value cty.Value) (evidence, bool) {
-	if t.expression.Calls == nil || value.IsMarked() {
+	if t.binding.expression.Calls == nil || value.IsMarked() {
 		return evidence{}, false
 	}
-	resource := t.subject.instanceOf(value)
+	resource := t.binding.subject.instanceOf(value)
 	if resource == nil {
 		return evidence{}, false
 	}
@@ -278,7 +274,7 @@ func (t *tracer) resolve(node hclsyntax.Expression, scope traceScope) (evidence,
 	case *hclsyntax.IndexExpr:
 		key, diags := expr.Evaluate(e.Key, scope.ctx)
 		collection, isNamed := t.resolve(e.Collection, scope)
-		mayShowKey := t.view == withoutSecrets && !t.expression.UsesFiles && !diags.HasErrors()
+		mayShowKey := t.binding.view == withoutSecrets && !t.binding.expression.UsesFiles && !diags.HasErrors()
 		if isNamed && mayShowKey && expr.Text(key) != "" {
 			return collection.after(hcl.Traversal{hcl.TraverseIndex{Key: key}}), true
 		}
@@ -307,14 +303,14 @@ func (t *tracer) resolveSteps(e *hclsyntax.RelativeTraversalExpr, scope traceSco
 }
 
 func (t *tracer) resolveRelation(call *hclsyntax.FunctionCallExpr, scope traceScope) (evidence, bool) {
-	arguments := fmt.Sprintf("%q", expr.LastArgument(call, t.expression.Context))
+	arguments := fmt.Sprintf("%q", expr.LastArgument(call, t.binding.expression.Context))
 	if call.Name != expr.Resources {
 		value, _ := expr.Evaluate(call.Args[0], scope.ctx)
 		instance, isInstance := t.instance(value)
 		if !isInstance {
 			return evidence{}, false
 		}
-		if instance.resource == t.subject.object.resource {
+		if instance.resource == t.binding.subject.object.resource {
 			instance.name = expr.Resource
 		}
 		arguments = instance.name + ", " + arguments

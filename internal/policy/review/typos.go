@@ -271,6 +271,7 @@ func isRootVariables(rule *policy.Rule, reference hcl.Traversal) bool {
 	return isPlan && len(reference) == 2 && expr.FirstAttribute(reference) == "variables"
 }
 
+// checkAttribute returns a finding if the typo is certain, and else a selector.
 func (t *typoFinder) checkAttribute(rule *policy.Rule, owner hcl.Traversal, step hcl.Traverser) (result.Selector, *result.Finding) {
 	name := hclfile.StepName(step)
 	checked := checkedName{rule, attributeName, expr.Spell(owner[1:]) + "." + name}
@@ -343,7 +344,10 @@ func (t *typoFinder) namesIn(rule *policy.Rule, owner hcl.Traversal, wanted stri
 				for _, name := range attributeNames(resource) {
 					names[name] = true
 				}
-			} else if block, taken := expr.Follow(currentAttribute(resource, expr.FirstAttribute(owner)), owner[2:]); taken == len(owner[2:]) {
+				continue
+			}
+			attribute := currentAttribute(resource, expr.FirstAttribute(owner))
+			if block, taken := expr.Follow(attribute, owner[2:]); taken == len(owner[2:]) {
 				add(block)
 			}
 		}

@@ -114,7 +114,8 @@ func parse(content []byte, name string) (map[stateKey]entries, error) {
 			}
 			hasHeader = true
 		case json.Unmarshal(text, &line, json.RejectUnknownMembers(true)) != nil || !line.isComplete():
-			return nil, broken("a line must be a JSON object with root, rule, status and perhaps address, workspace, moved_from and count")
+			return nil, broken("a line must be a JSON object with root, rule, status " +
+				"and perhaps address, workspace, moved_from and count")
 		case line.Status != result.Fail && line.Status != result.Unknown:
 			return nil, broken(`the status must be "fail" or "unknown"`)
 		case known[line.stateKey] == nil:

@@ -77,7 +77,9 @@ func (all Uses) Apply(root, workspace string, candidates []Candidate) (fixed []r
 		for _, entry := range known.sorted() {
 			// An entry that this baseline may not excuse is not fixed, and its finding shows.
 			if use.Excuses(entry.Rule) && len(found[entry]) < known[entry] {
-				fixed = append(fixed, result.FixedFinding{Root: root, Rule: entry.Rule, Address: entry.Address, Status: entry.Status})
+				fixed = append(fixed, result.FixedFinding{
+					Root: root, Rule: entry.Rule, Address: entry.Address, Status: entry.Status,
+				})
 			}
 		}
 	}

@@ -23,10 +23,12 @@ func deferredGates(p *plan.Plan, gates []*gateInstance) (findings []result.Findi
 				Rule: policy.DeferredGate, Status: status, Severity: severity, Address: g.address, Message: message,
 			})
 		}
-		failing := slices.DeleteFunc(g.checks(), func(check gateCheck) bool { return !check.isFalse || check.severity == gate.None })
+		failing := slices.DeleteFunc(g.checks(), func(check gateCheck) bool {
+			return !check.isFalse || check.severity == gate.None
+		})
 		if len(failing) > 0 {
-			add(result.Fail, worstSeverity(failing), "It will fail then: a condition is already false"+g.checkNames(failing)+".",
-				g.message(p, failing[0]))
+			reason := "It will fail then: a condition is already false" + g.checkNames(failing) + "."
+			add(result.Fail, worstSeverity(failing), reason, g.message(p, failing[0]))
 		}
 		if severity := g.severity(); severity != worstSeverity(failing) {
 			add(result.Unknown, severity, "Other changes may be made before it fails.")

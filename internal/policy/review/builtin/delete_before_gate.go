@@ -65,7 +65,8 @@ func deletesBeforeGates(in Input, gates []*gateInstance) (findings []result.Find
 			message += " If the gate fails then, the resource is not created again."
 		}
 		findings = append(findings, result.Finding{
-			Rule: policy.DeleteBeforeGate, Status: result.Fail, Severity: late.severity, Address: resource.Address, Message: message,
+			Rule: policy.DeleteBeforeGate, Status: result.Fail, Severity: late.severity,
+			Address: resource.Address, Message: message,
 		})
 	}
 	return findings

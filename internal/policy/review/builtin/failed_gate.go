@@ -26,7 +26,8 @@ func failedGates(in Input, gates []*gateInstance) (findings []result.Finding) {
 		}
 	}
 	failed := func(address, checks string) {
-		add(result.Fail, address, fmt.Sprintf("%s failed%s, and max_severity let the plan go on. %s", address, checks, onlyForDestroy))
+		add(result.Fail, address, fmt.Sprintf("%s failed%s, and max_severity let the plan go on. %s",
+			address, checks, onlyForDestroy))
 	}
 	for _, g := range gates {
 		if lowered := g.loweredChecks(); len(lowered) > 0 {
@@ -42,8 +43,8 @@ func failedGates(in Input, gates []*gateInstance) (findings []result.Finding) {
 			if name == "" {
 				name = "an ephemeral gate or a call of " + policy.ThatFunction
 			}
-			add(result.Unknown, address, fmt.Sprintf("max_severity lowers errors, and a plan does not show whether %s had one. "+
-				"%s Plan without it, or with tfassert plan.", name, onlyForDestroy))
+			add(result.Unknown, address, fmt.Sprintf("max_severity lowers errors, and a plan does not show "+
+				"whether %s had one. %s Plan without it, or with tfassert plan.", name, onlyForDestroy))
 		}
 	}
 	return findings
@@ -59,7 +60,8 @@ func mayBeLowered(in Input, gates []*gateInstance, foundOthers bool) (addresses 
 	}
 	for _, g := range gates {
 		// A command that cannot start is an error at any severity.
-		mayNotHaveStarted := g.gateType == gate.Command && (g.form == gate.Ephemeral || isFalse(expr.Field(g.value, "passed")))
+		mayNotHaveStarted := g.gateType == gate.Command &&
+			(g.form == gate.Ephemeral || isFalse(expr.Field(g.value, "passed")))
 		leavesNoTrace := g.form == gate.Ephemeral && !g.isKnownToHold()
 		if g.deferredBecause == "" && (mayNotHaveStarted || leavesNoTrace) {
 			addresses = append(addresses, g.address)

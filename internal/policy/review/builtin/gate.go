@@ -203,12 +203,15 @@ func (g *gateInstance) loweredChecks() []gateCheck {
 			failed[expr.Text(name)] = true
 		}
 	}
-	return slices.DeleteFunc(g.checks(), func(check gateCheck) bool { return !failed[check.name] || check.severity != gate.Error })
+	return slices.DeleteFunc(g.checks(), func(check gateCheck) bool {
+		return !failed[check.name] || check.severity != gate.Error
+	})
 }
 
 // isKnownToHold reports whether the arguments show that the gate has no error.
 func (g *gateInstance) isKnownToHold() bool {
-	decided := g.gateType == gate.Assert && expr.Field(g.value, "condition").IsKnown() && expr.Field(g.value, "checks").IsWhollyKnown()
+	decided := g.gateType == gate.Assert &&
+		expr.Field(g.value, "condition").IsKnown() && expr.Field(g.value, "checks").IsWhollyKnown()
 	return decided || worstSeverity(g.checks()) != gate.Error
 }
 
