@@ -154,3 +154,25 @@ func TestAValueThatIsOnlyKnownIsNotShown(t *testing.T) {
 		t.Errorf("got %v", values)
 	}
 }
+
+func TestAnInstanceThatIsNotReadByNameIsWhole(t *testing.T) {
+	t.Parallel()
+	for _, size := range []string{
+		`reverse(X)[1].after.size`,
+		`X[0][lower("AFTER")].size`,
+		`lookup(X[0], "after", null).size`,
+		`[for name, side in X[0] : side.size if name == "after"][0]`,
+		`{ for l in X : l.name => l }.a.after.size`,
+		`concat([X]...)[0].after.size`,
+		`flatten([X[0], X])[0].after.size`,
+		`[X[0], X][1][0].after.size`,
+		`(X[*].after)[0].size`,
+		`(length(X[0]) > 10 ? 3 : 0)`,
+	} {
+		condition := strings.ReplaceAll(size, "X", `resources("log")`) + " == 3"
+		governing := load(t, `assert "a" {;address = "vpc.a";condition = `+condition+`;}`)
+		if got := reviewWith(t, governing, related(t, "hunter2"), review.Facts{}).Findings; got != nil {
+			t.Errorf("%s: got %+v", size, got)
+		}
+	}
+}
