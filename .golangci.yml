@@ -65,13 +65,12 @@ linters:
             - github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/
         policy:
           list-mode: lax
-          files: ["**/internal/policy/**", "**/internal/rules/**", "!$test"]
+          files: ["**/internal/policy/**", "!$test"]
           deny: *ours
           allow:
             - github.com/terraformproviderassert/terraform-provider-assert/internal/base/
             - github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate$
             - github.com/terraformproviderassert/terraform-provider-assert/internal/policy
-            - github.com/terraformproviderassert/terraform-provider-assert/internal/rules
             - github.com/terraformproviderassert/terraform-provider-assert/internal/report/result$
             - github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/
         project:
@@ -82,7 +81,6 @@ linters:
             - github.com/terraformproviderassert/terraform-provider-assert/internal/base/
             - github.com/terraformproviderassert/terraform-provider-assert/internal/check
             - github.com/terraformproviderassert/terraform-provider-assert/internal/policy
-            - github.com/terraformproviderassert/terraform-provider-assert/internal/rules
             - github.com/terraformproviderassert/terraform-provider-assert/internal/project
             - github.com/terraformproviderassert/terraform-provider-assert/internal/report/result$
             - github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/
@@ -95,7 +93,6 @@ linters:
             - github.com/terraformproviderassert/terraform-provider-assert/internal/check
             - github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline
             - github.com/terraformproviderassert/terraform-provider-assert/internal/policy
-            - github.com/terraformproviderassert/terraform-provider-assert/internal/rules
             - github.com/terraformproviderassert/terraform-provider-assert/internal/project
             - github.com/terraformproviderassert/terraform-provider-assert/internal/report
             - github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/
@@ -109,7 +106,6 @@ linters:
             - github.com/terraformproviderassert/terraform-provider-assert/internal/command
             - github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline
             - github.com/terraformproviderassert/terraform-provider-assert/internal/policy
-            - github.com/terraformproviderassert/terraform-provider-assert/internal/rules
             - github.com/terraformproviderassert/terraform-provider-assert/internal/project
             - github.com/terraformproviderassert/terraform-provider-assert/internal/report
             - github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/

@@ -16,6 +16,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
@@ -117,7 +118,7 @@ func (r *planReader) show(path string) ([]byte, error) {
 		if r.several {
 			r.schemas.Prefetch(program, place)
 		}
-		shown, err := r.schemas.Show(r.ctx, relay.Request{CLI: program, Place: place, PlanFile: path})
+		shown, err := r.schemas.Show(r.ctx, relay.Request{CLI: program, Workdir: place, PlanFile: path})
 		if err == nil {
 			return shown.JSON, nil
 		}
@@ -133,7 +134,7 @@ func (r *planReader) show(path string) ([]byte, error) {
 func (r *planReader) programFor(path string, place cli.Workdir) (cli.CLI, error) {
 	openTofu, known := planfile.MadeByOpenTofu(path)
 	if !known {
-		openTofu = new(config.Loader).NeedsOpenTofu(place.Dir) != ""
+		openTofu = r.finder.FolderNeedsOpenTofu(place.Dir)
 	}
 	program, err := r.finder.For(r.ctx, place, openTofu)
 	if err == nil && known && program.OpenTofu != openTofu {
@@ -160,7 +161,7 @@ func readSavedSource(file string, root *roots.Root, p *plan.Plan) (*config.Tree,
 	if made.Dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
-	return config.ReadSaved(file, made)
+	return eval.LoadSaved(file, made)
 }
 
 func readFile(path string) ([]*plan.Plan, error) {

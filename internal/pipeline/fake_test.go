@@ -20,6 +20,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
 )
 
@@ -122,7 +123,7 @@ func newFakeProject(t *testing.T) *fakeProject {
 func (p *fakeProject) read(mainTF string) *config.Tree {
 	p.t.Helper()
 	p.check(os.WriteFile(filepath.Join(p.dir, "main.tf"), []byte(mainTF), 0o600))
-	tree, err := new(config.Loader).Tree(config.Root{Dir: p.dir, Env: []string{"TF_VAR_password=given-password"}})
+	tree, err := eval.Load(new(config.Loader), config.Root{Dir: p.dir, Env: []string{"TF_VAR_password=given-password"}})
 	p.check(err)
 	return tree
 }
@@ -142,7 +143,7 @@ var forbidDestroy = sync.OnceValue(func() policy.Policy {
 func (p *fakeProject) add(plan func(context.Context) (object, workdir.Planned, error), after ...*fakeRoot) *fakeRoot {
 	name := fmt.Sprint("r", len(p.roots))
 	root := &fakeRoot{Root: &roots.Root{Name: name, ID: name, Tree: p.tree, Policy: forbidDestroy()}, plan: plan}
-	root.Dir, root.Place.Env = p.dir, []string{}
+	root.Dir, root.Workdir.Env = p.dir, []string{}
 	for _, upstream := range after {
 		root.After = append(root.After, upstream.Root)
 	}

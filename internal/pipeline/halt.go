@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
@@ -65,5 +66,5 @@ func variableSecrets(root *roots.Root) *secrets.Set {
 	if root.Tree == nil {
 		return nil
 	}
-	return secrets.Of(root.Tree.Evaluate().SecretVariables()...)
+	return secrets.Of(eval.New(root.Tree).SecretVariables()...)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
@@ -242,13 +243,13 @@ func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 	if err != nil {
 		return nil, j.planFailed(ctx, err)
 	}
-	facts.LoweredGates = planned.LoweredGates
+	facts.LoweredGates, facts.OpenedEphemerals = planned.LoweredGates, planned.OpenedEphemerals
 	if planned.LoweredCall {
 		facts.LoweredGates = append(facts.LoweredGates, policy.ThatFunction)
 	}
 
 	j.reviewed = store.PlanRecord{LowersGates: len(facts.LoweredGates) > 0 || j.run.selection.Destroy}
-	j.reviewed.MaxSeverity = j.root.Place.Getenv(gate.MaxSeverityVariable)
+	j.reviewed.MaxSeverity = j.root.Workdir.Getenv(gate.MaxSeverityVariable)
 	j.outcome.Status = result.Unchanged
 	j.outcome.Changes = result.Changes{}
 	j.outcome.ChangedResources = nil
@@ -282,7 +283,7 @@ func (j *job) verdict() error {
 // planFlags returns the flags of the root's plan, with those from the root's environment.
 func (j *job) planFlags() cli.Flags {
 	// A mistake in these has stopped the run before any root started.
-	flags, _ := cli.EnvFlags(j.root.Place, "plan")
+	flags, _ := cli.EnvFlags(j.root.Workdir, "plan")
 	return append(flags, j.run.planFlags...)
 }
 
@@ -301,11 +302,11 @@ func (j *job) facts() review.Facts {
 func (j *job) readSource() (*config.Tree, error) {
 	root := config.Root{Dir: j.root.Dir, Workspace: j.workdir.EffectiveWorkspace(), JustPlanned: true}
 	if !j.file.IsEncrypted() {
-		return config.ReadSaved(string(j.file), root)
+		return eval.LoadSaved(string(j.file), root)
 	}
 	root.Product = config.OpenTofu
 	root.DataDir = j.root.DataDir()
-	return new(config.Loader).Tree(root)
+	return eval.Load(new(config.Loader), root)
 }
 
 // readPlan reads the whole plan, and makes the outcome say what it does.
@@ -359,7 +360,7 @@ func (j *job) originOf(file store.PlanFile) secrets.Origin {
 
 // recordInputs notes what the apply of a plan that has passed must find unchanged.
 func (j *job) recordInputs(p *plan.Plan) error {
-	tree, err := j.root.Tree.WithInstalled(j.root.DataDir())
+	tree, err := eval.WithInstalled(j.root.Tree, j.root.DataDir())
 	if err != nil {
 		return fmt.Errorf("its modules cannot be read: %w", err)
 	}
@@ -368,7 +369,7 @@ func (j *job) recordInputs(p *plan.Plan) error {
 		j.reviewed.Inputs = j.workdir.Inputs()
 	}
 	digests := fileDigester{slow: j.file.IsEncrypted(), salt: j.reviewed.Checksum}
-	j.reviewed.Files = digests.record(j.root, tree.FilesReadBy(evaluatedByApply(p)))
+	j.reviewed.Files = digests.record(j.root, eval.FilesReadBy(tree, evaluatedByApply(p)))
 	return nil
 }
 

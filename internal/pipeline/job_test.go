@@ -16,7 +16,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 var (
@@ -132,7 +132,7 @@ func TestWaitingNeedsARealLink(t *testing.T) {
 			p := newFakeProject(t)
 			up := p.add(plans(test.upstream))
 			down := p.add(fails(test.errors...), up)
-			down.Reads = []roots.StateRead{{RemoteState: config.RemoteState{Address: state, Outputs: []string{"added", "old"}}, Owner: up.Root}}
+			down.Reads = []roots.StateRead{{RemoteState: eval.RemoteState{Address: state, Outputs: []string{"added", "old"}}, Owner: up.Root}}
 			p.want("plan", result.Changed, test.want)
 			if test.want == result.Waiting {
 				down.plan = func(context.Context) (object, workdir.Planned, error) {

@@ -88,7 +88,7 @@ func Plan(opts Options, selection *roots.Selection) (*result.Result, error) {
 func Deploy(opts Options, selection *roots.Selection) (*result.Result, error) {
 	for _, root := range selection.Roots {
 		// TF_CLI_ARGS also reaches the plan, so a planning flag there has its effect.
-		if err := rejectPlanningFlags(root.Place.With("TF_CLI_ARGS="), nil); err != nil {
+		if err := rejectPlanningFlags(root.Workdir.With("TF_CLI_ARGS="), nil); err != nil {
 			return nil, err
 		}
 	}
@@ -147,7 +147,7 @@ func applyEach(opts Options, manifest *store.Manifest, selection *roots.Selectio
 	var active []*roots.Root
 	for i, j := range r.jobs {
 		records[j] = &manifest.Roots[i]
-		if err := rejectPlanningFlags(j.root.Place, opts.Flags); err != nil {
+		if err := rejectPlanningFlags(j.root.Workdir, opts.Flags); err != nil {
 			return nil, err
 		}
 		mayPlanAgain := records[j].Status == result.Unchanged && len(j.after) > 0 && hasChanges

@@ -63,7 +63,7 @@ func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 	}
 	programs := make(map[*roots.Root]cli.CLI, len(active))
 	for _, root := range active {
-		program, err := r.opts.Finder.For(context.Background(), root.Place, root.NeedsOpenTofu)
+		program, err := r.opts.Finder.For(context.Background(), root.Workdir, root.NeedsOpenTofu)
 		if err != nil {
 			return nil, fmt.Errorf("cannot work on the root %q: %w", root.Name, err)
 		}

@@ -19,7 +19,7 @@ func specOf(root *roots.Root, program cli.CLI) workdir.Spec {
 		module.Backend = files.Backend.Type
 	}
 	return workdir.Spec{
-		ID: root.ID, Path: root.Path, CLI: program, Place: root.Place, Module: module,
+		ID: root.ID, Path: root.Path, CLI: program, Workdir: root.Workdir, Module: module,
 		Workspace: root.Workspace, VarFiles: root.VarFileFlags(),
 		BackendConfig: root.BackendConfig, BackendSettings: root.BackendSettings,
 		SharesDir: root.SharesDir, OwnsDataDir: root.OwnsDataDir,
@@ -28,5 +28,5 @@ func specOf(root *roots.Root, program cli.CLI) workdir.Spec {
 
 // encrypts reports whether OpenTofu would encrypt the root's plans or its state.
 func encrypts(root *roots.Root) bool {
-	return root.Tree.Module.Encrypted || root.Place.Getenv("TF_ENCRYPTION") != ""
+	return root.Tree.Module.Encrypted || root.Workdir.Getenv("TF_ENCRYPTION") != ""
 }

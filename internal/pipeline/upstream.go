@@ -15,6 +15,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // upstream is the roots that come before one root in a plan run. None of them is applied yet, so this root's plan may
@@ -34,7 +35,7 @@ type earlierRoot struct {
 }
 
 // reads yields each terraform_remote_state that reads the state of an earlier root, with that root.
-func (u upstream) reads(yield func(config.RemoteState, earlierRoot) bool) {
+func (u upstream) reads(yield func(eval.RemoteState, earlierRoot) bool) {
 	for _, read := range u.root.Reads {
 		i := slices.IndexFunc(u.earlier, func(e earlierRoot) bool { return e.root == read.Owner })
 		if i >= 0 && !yield(read.RemoteState, u.earlier[i]) {
@@ -61,7 +62,7 @@ func (u upstream) reasonToWait(errs cli.Diagnostics) (reason string) {
 	if len(u.earlier) == 0 {
 		return ""
 	}
-	evaluation := u.root.Tree.Evaluate()
+	evaluation := eval.New(u.root.Tree)
 	for _, e := range errs {
 		if isRepeat(e, errs) {
 			continue
@@ -101,16 +102,16 @@ func (u upstream) missingState(e cli.Diagnostic) (_ *roots.Root, missing string)
 }
 
 // missingResource finds the root that is about to create what a data source, or a file function, could not read.
-func (u upstream) missingResource(e cli.Diagnostic, evaluation *config.Evaluation) (_ *roots.Root, missing string) {
+func (u upstream) missingResource(e cli.Diagnostic, evaluation *eval.Evaluation) (_ *roots.Root, missing string) {
 	resourceType, arguments := u.failedDataSource(e, evaluation)
 	files := u.missingFiles(e, evaluation)
 	if resourceType == "local_file" {
 		// The same name can be another file in another root.
-		resourceType, files = "", []string{u.root.Place.Path(stringAt(arguments, "filename"))}
+		resourceType, files = "", []string{u.root.Workdir.Path(stringAt(arguments, "filename"))}
 	}
 	for _, owner := range u.earlier {
 		for _, created := range owner.pending.created {
-			file := owner.root.Place.Path(stringAt(created.values, "filename"))
+			file := owner.root.Workdir.Path(stringAt(created.values, "filename"))
 			createsFile := created.Type == "local_file" && slices.Contains(files, file)
 			if createsFile || created.Type == resourceType && hasValues(created.values, arguments) {
 				return owner.root, "the new " + created.Address
@@ -122,13 +123,13 @@ func (u upstream) missingResource(e cli.Diagnostic, evaluation *config.Evaluatio
 
 // failedDataSource returns the type and the arguments of the data source that an error is about, if any.
 // The error of one of its conditions has another line, and does not count.
-func (u upstream) failedDataSource(e cli.Diagnostic, evaluation *config.Evaluation) (string, cty.Value) {
+func (u upstream) failedDataSource(e cli.Diagnostic, evaluation *eval.Evaluation) (string, cty.Value) {
 	block := u.root.Tree.Resource(e.Address)
 	if block == nil || e.Range == nil {
 		return "", cty.NilVal
 	}
 	isLookup := block.Mode == addrs.Data && !gate.IsType(block.Type)
-	if !isLookup || e.Range.Start.Line != block.Line {
+	if !isLookup || e.Range.Start.Line != block.Position.Line {
 		return "", cty.NilVal
 	}
 	module, _ := u.root.Tree.Find(e.Address)
@@ -142,20 +143,20 @@ func (u upstream) failedDataSource(e cli.Diagnostic, evaluation *config.Evaluati
 }
 
 // missingFiles returns the files that the line of an error names, and that do not exist.
-func (u upstream) missingFiles(e cli.Diagnostic, evaluation *config.Evaluation) (files []string) {
+func (u upstream) missingFiles(e cli.Diagnostic, evaluation *eval.Evaluation) (files []string) {
 	if e.Range == nil || e.Summary != "Invalid function argument" {
 		return nil
 	}
-	at := config.Position{File: u.root.Place.Path(e.Range.Filename), Line: e.Range.Start.Line}
+	at := config.Position{File: u.root.Workdir.Path(e.Range.Filename), Line: e.Range.Start.Line}
 	for _, path := range evaluation.Paths() {
-		if _, err := os.Stat(path.Base); path.Position == at && !path.IsPattern() && err != nil {
-			files = append(files, path.Base)
+		if _, err := os.Stat(path.Pattern.Base); path.Position == at && path.Pattern.IsLiteral() && err != nil {
+			files = append(files, path.Pattern.Base)
 		}
 	}
 	return files
 }
 
-func readsOutput(read config.RemoteState, output string) bool {
+func readsOutput(read eval.RemoteState, output string) bool {
 	return read.AllOutputs || slices.Contains(read.Outputs, output)
 }
 

@@ -17,7 +17,7 @@ func TestPlanIsBoundToWhereItWasMade(t *testing.T) {
 	t.Parallel()
 	git := func(r *root, script string) {
 		cmd := exec.Command("sh", "-ec", `git() { command git -c user.name=test -c user.email=test@example.com "$@"; }; `+script)
-		cmd.Dir = r.Place.Dir
+		cmd.Dir = r.Workdir.Dir
 		must(r.t, cmd.Run())
 	}
 	for name, test := range map[string]struct {
@@ -32,7 +32,7 @@ func TestPlanIsBoundToWhereItWasMade(t *testing.T) {
 			r.write("more.tf", "")
 		}, "with other .tf files"},
 		"another backend":   {func(r *root, _ *store.Record) { r.BackendConfig = map[string]string{"key": "b"} }, "backend_config changed"},
-		"another workspace": {func(r *root, _ *store.Record) { r.Place = r.Place.With("TF_WORKSPACE=b") }, "but b is selected"},
+		"another workspace": {func(r *root, _ *store.Record) { r.Workdir = r.Workdir.With("TF_WORKSPACE=b") }, "but b is selected"},
 		"a forgotten workspace": {func(r *root, record *store.Record) {
 			record.Binding.Workspace = "b"
 			r.write("apply.sh", `[ "$TF_WORKSPACE" = b ] && summary`)
@@ -73,8 +73,8 @@ func TestApplyGetsWhatThePlanHadInstalled(t *testing.T) {
 	must(t, r.apply(record))
 	r.wantCalls("version apply")
 
-	must(t, os.Remove(r.Place.Path(provider)))
-	must(t, os.Remove(r.Place.Path(".terraform.lock.hcl")))
+	must(t, os.Remove(r.Workdir.Path(provider)))
+	must(t, os.Remove(r.Workdir.Path(".terraform.lock.hcl")))
 	must(t, r.apply(record))
 	r.wantCalls("version init apply")
 	if r.read(".terraform.lock.hcl") != "locks" {
@@ -89,7 +89,7 @@ func TestFailedInitStopsTheApply(t *testing.T) {
 	r.write(".terraform/modules/modules.json", `{"Modules":[{"Key":"m","Dir":".terraform/modules/m"}]}`)
 	r.write(".terraform/modules/m/main.tf", "")
 	record := r.planned()
-	must(t, os.RemoveAll(r.Place.Path(".terraform/modules/m")))
+	must(t, os.RemoveAll(r.Workdir.Path(".terraform/modules/m")))
 	r.write("init.sh", "exit 1")
 	wantError(t, r.apply(record), "init failed")
 	r.wantCalls("version init")
@@ -117,14 +117,14 @@ func TestApplyIsTriedOnce(t *testing.T) {
 func TestGatesAreLoweredInAnApplyOnlyIfTheReviewSawIt(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t)
-	r.Place = r.Place.With("TF_ASSERT_MAX_SEVERITY=warning")
+	r.Workdir = r.Workdir.With("TF_ASSERT_MAX_SEVERITY=warning")
 	record := r.planned()
 	r.write("apply.sh", `[ "$TF_ASSERT_MAX_SEVERITY" ] && summary`)
 	wantError(t, r.apply(record), "apply failed")
 	record.Plan.LowersGates = true
 	must(t, r.apply(record))
 
-	r.Place = r.Place.With("TF_ASSERT_MAX_SEVERITY=")
+	r.Workdir = r.Workdir.With("TF_ASSERT_MAX_SEVERITY=")
 	record.Plan.MaxSeverity = "warning"
 	must(t, r.apply(record))
 }
@@ -194,7 +194,7 @@ func TestUnsavedStateHasACopyThatStopsTheRoot(t *testing.T) {
 			_, err := r.plan()
 			wantError(t, err, "the only copy in app/"+test.copy)
 			r.wantCalls("version")
-			must(t, os.Remove(r.Place.Path(test.copy)))
+			must(t, os.Remove(r.Workdir.Path(test.copy)))
 			r.planned()
 		})
 	}
@@ -211,7 +211,7 @@ func TestPartOfAStateIsNotCalledACopy(t *testing.T) {
 func TestAdviceNamesTheRootsOwnState(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t)
-	r.OwnsDataDir, r.Place = true, r.Place.With("TF_DATA_DIR=own data", "TF_WORKSPACE=prod")
+	r.OwnsDataDir, r.Workdir = true, r.Workdir.With("TF_DATA_DIR=own data", "TF_WORKSPACE=prod")
 	r.write("errored.tfstate", "{}")
 	_, err := r.plan()
 	wantError(t, err, "\nTF_DATA_DIR='own data' TF_WORKSPACE=prod terraform state push errored.tfstate\n")
@@ -226,7 +226,7 @@ func TestStateThatNoFolderTakes(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	record := r.planned()
 	r.write("apply.sh", dumpState)
-	for _, dir := range []string{r.Place.Dir, r.slot.OutDir()} {
+	for _, dir := range []string{r.Workdir.Dir, r.slot.OutDir()} {
 		must(t, os.Mkdir(filepath.Join(dir, "errored-app.tfstate"), 0o700))
 	}
 	wantError(t, r.apply(record), "the only copy in "+os.TempDir())
@@ -236,7 +236,7 @@ func TestStateThatNoFolderTakes(t *testing.T) {
 		r.planned()
 	}
 
-	t.Setenv("TMPDIR", r.Place.Path("main.tf"))
+	t.Setenv("TMPDIR", r.Workdir.Path("main.tf"))
 	wantError(t, r.apply(record), "The only copy is in the log")
 	if !strings.Contains(r.log.String(), `{"serial":7}`) {
 		t.Errorf("the log lacks the state:\n%s", &r.log)

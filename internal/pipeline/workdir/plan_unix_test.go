@@ -90,7 +90,7 @@ func TestPlanAsksForInitOnce(t *testing.T) {
 func TestNewBackendSettingsNeverMoveAState(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t)
-	r.Place = r.Place.With("TF_DATA_DIR=.terraform/own")
+	r.Workdir = r.Workdir.With("TF_DATA_DIR=.terraform/own")
 	r.Module = workdir.Module{Backend: "cloud", HasDependencies: true}
 	r.OwnsDataDir = true
 	r.write("init.sh", `case "$*" in *-reconfigure*) exit 1;; esac; mkdir -p $TF_DATA_DIR; set -C; echo {} > $TF_DATA_DIR/terraform.tfstate`)
@@ -134,7 +134,7 @@ func TestLocalStateIsRestoredAfterAKill(t *testing.T) {
 	killed := t.TempDir()
 	r.write("init.sh", "mv terraform.tfstate terraform.tfstate.backup; : > terraform.tfstate; cp -R . "+killed+"; rm "+killed+"/init.sh")
 	r.planned()
-	r.Place.Dir = killed
+	r.Workdir.Dir = killed
 	r.planned()
 	if got := r.read("terraform.tfstate"); got != "state" {
 		t.Errorf("the state is %q", got)
@@ -159,7 +159,7 @@ func TestOnlyADeclaredWorkspaceMayBeNew(t *testing.T) {
 	for declared, want := range map[string]string{"new": "", "": "init failed"} {
 		r := newRoot(t)
 		r.Module = workdir.Module{Backend: "s3", HasDependencies: true}
-		r.Workspace, r.Place = declared, r.Place.With("TF_WORKSPACE=new")
+		r.Workspace, r.Workdir = declared, r.Workdir.With("TF_WORKSPACE=new")
 		r.write("init.sh", `[ "$TF_WORKSPACE" = default ]`)
 		_, err := r.plan()
 		wantError(t, err, want)

@@ -19,12 +19,18 @@ type Planned struct {
 	LoweredGates []string
 	// LoweredCall is whether the same happened to a call of the provider's function that.
 	LoweredCall bool
+	// OpenedEphemerals holds the address of each ephemeral resource that was opened.
+	OpenedEphemerals map[string]bool
 }
 
 func (p *Planned) note(event cli.Event) {
 	switch {
 	case event.Diagnostic != nil && gate.IsLowered(event.Diagnostic.Detail):
 		p.LoweredGates = append(p.LoweredGates, event.Diagnostic.Address)
+	case event.OpensEphemeral() && p.OpenedEphemerals == nil:
+		p.OpenedEphemerals = map[string]bool{event.Hook.Resource.Address: true}
+	case event.OpensEphemeral():
+		p.OpenedEphemerals[event.Hook.Resource.Address] = true
 	case event.Type == cli.ResourceDrift:
 		p.Drifted = true
 	}

@@ -35,12 +35,12 @@ type Run struct {
 // Open returns the runner of a root. It starts and writes nothing.
 func (r *Run) Open(spec Spec, slot store.Slot, observer Observer) *Runner {
 	// These suit a Terraform that nobody types to, and that has others running beside it.
-	spec.Place = spec.Place.
+	spec.Workdir = spec.Workdir.
 		WithDefault("TF_IN_AUTOMATION", "true").
 		WithDefault("CHECKPOINT_DISABLE", "1").
 		WithDefault("GOGC", "200")
 	if r.AtOnce > 1 {
-		spec.Place = spec.Place.WithDefault("GOMAXPROCS", strconv.Itoa((runtime.GOMAXPROCS(0)+r.AtOnce-1)/r.AtOnce))
+		spec.Workdir = spec.Workdir.WithDefault("GOMAXPROCS", strconv.Itoa((runtime.GOMAXPROCS(0)+r.AtOnce-1)/r.AtOnce))
 	}
 	return &Runner{spec: spec, run: r, slot: slot, observer: observer}
 }

@@ -94,11 +94,11 @@ func (r *Runner) runPlan(ctx context.Context, file store.PlanFile, willBeShown b
 		return nil, Planned{}, fmt.Errorf("there is no place for the plan: %w", err)
 	}
 	if willBeShown {
-		r.run.shows.Prefetch(r.spec.CLI, r.spec.Place)
+		r.run.shows.Prefetch(r.spec.CLI, r.spec.Workdir)
 	}
 
 	var planned Planned
-	workdir := r.spec.Place.With(gate.LoweredCallVariable + "=" + loweredCall)
+	workdir := r.spec.Workdir.With(gate.LoweredCallVariable + "=" + loweredCall)
 	flags := slices.Concat(r.spec.VarFiles, r.run.PlanFlags)
 	transcript, err := r.spec.CLI.Plan(ctx, workdir, string(file), flags, func(event cli.Event) {
 		r.follow(event)
@@ -125,7 +125,7 @@ func (r *Runner) Show(ctx context.Context, file store.PlanFile, wantText bool) (
 		return relay.Shown{}, err
 	}
 	r.observer.Phase("review")
-	request := relay.Request{CLI: r.spec.CLI, Place: r.spec.Place, PlanFile: string(file), WantText: wantText}
+	request := relay.Request{CLI: r.spec.CLI, Workdir: r.spec.Workdir, PlanFile: string(file), WantText: wantText}
 	if r.spec.Module.EvaluatesEarly {
 		request.Variables = r.variables()
 	}
@@ -153,7 +153,7 @@ func (r *Runner) Apply(ctx context.Context, file store.PlanFile, reviewed store.
 		return err
 	}
 
-	workdir := r.spec.Place
+	workdir := r.spec.Workdir
 	if !reviewed.LowersGates {
 		// A gate that is judged only now would otherwise be lowered with nobody to see it.
 		workdir = workdir.With(gate.MaxSeverityVariable + "=")
@@ -216,21 +216,21 @@ func (r *Runner) needsInit() bool {
 		return true
 	case !r.adopted && r.initFlags().IsOn("-upgrade"):
 		return true
-	case r.spec.OwnsDataDir && exists(r.spec.Place.DataPath()):
+	case r.spec.OwnsDataDir && exists(r.spec.Workdir.DataPath()):
 		stamp, _ := os.ReadFile(r.stampFile())
 		return string(stamp) != r.stamp()
 	}
-	return !exists(r.spec.Place.DataPath()) && r.hasUseForInit()
+	return !exists(r.spec.Workdir.DataPath()) && r.hasUseForInit()
 }
 
 // hasUseForInit reports whether init has anything to do. Under dev_overrides it would look for the providers in vain.
 func (r *Runner) hasUseForInit() bool {
-	return r.spec.Module.HasDependencies && (r.spec.Module.Backend != "" || !r.spec.CLI.HasDevOverrides(r.spec.Place))
+	return r.spec.Module.HasDependencies && (r.spec.Module.Backend != "" || !r.spec.CLI.HasDevOverrides(r.spec.Workdir))
 }
 
 func (r *Runner) initFlags() cli.Flags {
 	// A mistake in these has stopped the run before any root started.
-	flags, _ := cli.EnvFlags(r.spec.Place, "init")
+	flags, _ := cli.EnvFlags(r.spec.Workdir, "init")
 	return flags
 }
 
@@ -240,7 +240,7 @@ func (r *Runner) stamp() string {
 }
 
 func (r *Runner) stampFile() string {
-	return r.spec.Place.DataPath("tfassert-init")
+	return r.spec.Workdir.DataPath("tfassert-init")
 }
 
 func (r *Runner) init(ctx context.Context) error {
@@ -259,11 +259,11 @@ func (r *Runner) init(ctx context.Context) error {
 	if err := r.markLocalState(); err != nil {
 		return err
 	}
-	out, err := r.runInit(ctx, r.spec.Place, args)
+	out, err := r.runInit(ctx, r.spec.Workdir, args)
 	workspaceMayBeNew := r.spec.Workspace != "" && r.spec.Module.Backend != "cloud"
 	if err == nil && out.Failed() && workspaceMayBeNew {
 		// Init rejects a workspace that does not exist yet, although the backend makes one when it is first used.
-		again, againErr := r.runInit(ctx, r.spec.Place.With("TF_WORKSPACE=default"), args)
+		again, againErr := r.runInit(ctx, r.spec.Workdir.With("TF_WORKSPACE=default"), args)
 		if againErr == nil && !again.Failed() {
 			out = again
 		}
@@ -277,7 +277,7 @@ func (r *Runner) init(ctx context.Context) error {
 	r.log(out.Stderr)
 	if out.Failed() || ctx.Err() != nil {
 		failure := r.failure(ctx, "init", out.Exit, nil)
-		isNewBackend := r.spec.Module.Backend != "" && !exists(r.spec.Place.BackendRecord())
+		isNewBackend := r.spec.Module.Backend != "" && !exists(r.spec.Workdir.BackendRecord())
 		if ctx.Err() == nil && isNewBackend && r.hasLocalState() {
 			failure.Advice = fmt.Sprintf("It has a backend and also a local state, %s, which tfassert never moves. "+
 				"If the backend is new, run %s init -migrate-state in %s yourself.",
@@ -296,8 +296,8 @@ func (r *Runner) init(ctx context.Context) error {
 func (r *Runner) forgetBackend() error {
 	return cmp.Or(
 		os.RemoveAll(r.stampFile()),
-		os.RemoveAll(r.spec.Place.BackendRecord()),
-		private.MakeDir(filepath.Dir(r.spec.Place.DataPath())),
+		os.RemoveAll(r.spec.Workdir.BackendRecord()),
+		private.MakeDir(filepath.Dir(r.spec.Workdir.DataPath())),
 	)
 }
 
@@ -310,14 +310,14 @@ func (r *Runner) runInit(ctx context.Context, workdir cli.Workdir, args []string
 
 // backendRecord returns what the last init has noted of the root's backend.
 func (r *Runner) backendRecord() backend.Record {
-	return backend.ReadRecord(r.spec.Place.BackendRecord(), r.spec.Module.Backend)
+	return backend.ReadRecord(r.spec.Workdir.BackendRecord(), r.spec.Module.Backend)
 }
 
 // stateDigest identifies the state that the initialised root uses.
 func (r *Runner) stateDigest() string {
 	config := backend.Config{
 		Type: r.spec.Module.Backend, Settings: r.backendRecord().Settings(),
-		Workspace: r.EffectiveWorkspace(), Getenv: r.spec.Place.Getenv,
+		Workspace: r.EffectiveWorkspace(), Getenv: r.spec.Workdir.Getenv,
 	}
 	return config.Digest()
 }
@@ -332,11 +332,11 @@ func (r *Runner) firstStateDigest() string {
 
 // localStateMark is there from before such an init until the state is safe, so that it outlasts a kill.
 func (r *Runner) localStateMark() string {
-	return r.spec.Place.DataPath("tfassert-had-state")
+	return r.spec.Workdir.DataPath("tfassert-had-state")
 }
 
 func (r *Runner) hasLocalState() bool {
-	info, err := os.Stat(r.spec.Place.Path(backend.DefaultFile))
+	info, err := os.Stat(r.spec.Workdir.Path(backend.DefaultFile))
 	return err == nil && info.Size() > 0
 }
 
@@ -353,10 +353,10 @@ func (r *Runner) restoreLocalState() error {
 	if !exists(r.localStateMark()) {
 		return nil
 	}
-	file := r.spec.Place.Path(backend.DefaultFile)
-	record := backend.ReadRecord(r.spec.Place.BackendRecord(), "local")
+	file := r.spec.Workdir.Path(backend.DefaultFile)
+	record := backend.ReadRecord(r.spec.Workdir.BackendRecord(), "local")
 	local := backend.Config{Settings: record.Settings(), Workspace: "default"}
-	if !r.hasLocalState() && sameFile(file, r.spec.Place.Path(local.Identity().LocalFile())) {
+	if !r.hasLocalState() && sameFile(file, r.spec.Workdir.Path(local.Identity().LocalFile())) {
 		state, err := os.ReadFile(file + ".backup")
 		if err == nil {
 			err = os.WriteFile(file, state, 0o600)
@@ -381,7 +381,7 @@ func (r *Runner) Keep() (store.Binding, error) {
 	binding.Commit, binding.Tree = head.ID, head.Tree
 
 	// Without its lock file, a fresh checkout may install other versions than those that made the plan.
-	locks, err := os.ReadFile(r.spec.Place.Path(lockfile.Name))
+	locks, err := os.ReadFile(r.spec.Workdir.Path(lockfile.Name))
 	if errors.Is(err, os.ErrNotExist) {
 		return binding, nil
 	}
@@ -390,9 +390,9 @@ func (r *Runner) Keep() (store.Binding, error) {
 
 func (r *Runner) binding() store.Binding {
 	// A folder that cannot be read has the empty digest, which no plan has.
-	files, _ := config.Digest(r.spec.Place.Dir)
+	files, _ := config.Digest(r.spec.Workdir.Dir)
 	return store.Binding{
-		Dir:       r.spec.Place.Dir,
+		Dir:       r.spec.Workdir.Dir,
 		Files:     files,
 		Workspace: r.EffectiveWorkspace(),
 		Backend:   digest(r.spec.BackendConfig),
@@ -412,11 +412,11 @@ func (r *Runner) Adopt(ctx context.Context, record *store.Record) error {
 	case planned.Backend != now.Backend:
 		return outdated("Its backend_config changed after it was planned.")
 	case planned.Workspace == now.Workspace:
-	case r.spec.Place.SelectedWorkspace(r.spec.OwnsDataDir) != "":
+	case r.spec.Workdir.SelectedWorkspace(r.spec.OwnsDataDir) != "":
 		return outdated("It was planned in the workspace %s, but %s is selected.", planned.Workspace, now.Workspace)
 	default:
 		// A fresh checkout does not remember "workspace select".
-		r.spec.Place = r.spec.Place.With("TF_WORKSPACE=" + planned.Workspace)
+		r.spec.Workdir = r.spec.Workdir.With("TF_WORKSPACE=" + planned.Workspace)
 	}
 	if err := r.requireCommit(planned); err != nil {
 		return err
@@ -452,7 +452,7 @@ func (r *Runner) requireCommit(planned store.Binding) error {
 
 // head returns the zero value for a root outside git.
 func (r *Runner) head() (git.Commit, error) {
-	top := git.NearestTop(r.spec.Place.Dir)
+	top := git.NearestTop(r.spec.Workdir.Dir)
 	if top == "" {
 		return git.Commit{}, nil
 	}
@@ -465,7 +465,7 @@ func (r *Runner) requireVersion(ctx context.Context, planned string) (err error)
 	}
 	// A version manager chooses by the folder, so roots that were planned with different versions ask apart.
 	r.version, err = r.run.versions.Try([2]string{r.spec.CLI.Path, planned}, func() (string, error) {
-		return r.spec.CLI.Version(context.WithoutCancel(ctx), r.spec.Place)
+		return r.spec.CLI.Version(context.WithoutCancel(ctx), r.spec.Workdir)
 	})
 	if err == nil && r.version != planned {
 		return outdated("It was planned with %s, but this is %s. Both steps need the same one.", planned, r.version)
@@ -476,7 +476,7 @@ func (r *Runner) requireVersion(ctx context.Context, planned string) (err error)
 func (r *Runner) restoreLockFile() error {
 	r.run.lockFiles.Lock()
 	defer r.run.lockFiles.Unlock()
-	file := r.spec.Place.Path(lockfile.Name)
+	file := r.spec.Workdir.Path(lockfile.Name)
 	locks, err := r.slot.Locks()
 	if errors.Is(err, os.ErrNotExist) || exists(file) {
 		return nil
@@ -494,7 +494,7 @@ func (r *Runner) Inputs() store.Inputs {
 	if r.adoptedFirstDigest {
 		state = r.firstStateDigest()
 	}
-	return store.Inputs{State: state, Modules: config.InstalledDigests(r.spec.Place.Dir, r.spec.Place.DataDir())}
+	return store.Inputs{State: state, Modules: config.InstalledDigests(r.spec.Workdir.Dir, r.spec.Workdir.DataDir())}
 }
 
 type installedModule struct{ Key, Source, Version, Dir string }
@@ -502,7 +502,7 @@ type installedModule struct{ Key, Source, Version, Dir string }
 func (r *Runner) installedModules() []installedModule {
 	var installed struct{ Modules []installedModule }
 	// A root that calls no module has no such file.
-	content, _ := os.ReadFile(r.spec.Place.DataPath("modules", "modules.json"))
+	content, _ := os.ReadFile(r.spec.Workdir.DataPath("modules", "modules.json"))
 	_ = json.Unmarshal(content, &installed)
 	return installed.Modules
 }
@@ -510,14 +510,14 @@ func (r *Runner) installedModules() []installedModule {
 // installedDigest identifies the backend, modules and providers that init has left in the data directory.
 func (r *Runner) installedDigest(state string) string {
 	// Each provider is a folder HOST/NAMESPACE/TYPE/VERSION/PLATFORM, or a link to one in a cache that may be gone.
-	providers, _ := fs.Glob(os.DirFS(r.spec.Place.DataPath()), "providers/*/*/*/*/*/*")
+	providers, _ := fs.Glob(os.DirFS(r.spec.Workdir.DataPath()), "providers/*/*/*/*/*/*")
 	modules := map[string]installedModule{}
 	for _, module := range r.installedModules() {
-		if exists(r.spec.Place.Path(module.Dir)) {
+		if exists(r.spec.Workdir.Path(module.Dir)) {
 			modules[module.Key] = module
 		}
 	}
-	return digest(providers, modules, fmt.Sprint(exists(r.spec.Place.BackendRecord())), state)
+	return digest(providers, modules, fmt.Sprint(exists(r.spec.Workdir.BackendRecord())), state)
 }
 
 // erroredState is the file in which Terraform leaves a state that its backend would not take.
@@ -527,12 +527,12 @@ const erroredState = "errored.tfstate"
 // The later ones serve a folder that is read-only or full.
 func (r *Runner) rescueFiles() []string {
 	name := "errored-" + r.spec.ID + ".tfstate"
-	return []string{r.spec.Place.Path(name), filepath.Join(r.slot.OutDir(), name), r.temporaryRescueFile()}
+	return []string{r.spec.Workdir.Path(name), filepath.Join(r.slot.OutDir(), name), r.temporaryRescueFile()}
 }
 
 // temporaryRescueFile tells the root apart from those of other projects, which may have the same name.
 func (r *Runner) temporaryRescueFile() string {
-	return filepath.Join(os.TempDir(), fmt.Sprintf("errored-%s-%.12s.tfstate", r.spec.ID, digest(r.spec.Place.Dir)))
+	return filepath.Join(os.TempDir(), fmt.Sprintf("errored-%s-%.12s.tfstate", r.spec.ID, digest(r.spec.Workdir.Dir)))
 }
 
 // divertErroredState makes Terraform print a state that it cannot save, by putting a folder in the file's place.
@@ -541,7 +541,7 @@ func (r *Runner) divertErroredState() error {
 	if !r.spec.SharesDir {
 		return nil
 	}
-	path := r.spec.Place.Path(erroredState)
+	path := r.spec.Workdir.Path(erroredState)
 	r.run.diversions.Store(path, true)
 	err := os.Mkdir(path, 0o700)
 	// Where we cannot write, Terraform cannot either.
@@ -559,7 +559,7 @@ func (r *Runner) reportUnsavedState(transcript *cli.Transcript) error {
 			"The only copy is in the log, after \"Emergency state dump\". " +
 			"Save it in a file, and push that to the backend")
 	}
-	if file := r.spec.Place.Path(erroredState); transcript.RescuedState != "" && isFile(file) {
+	if file := r.spec.Workdir.Path(erroredState); transcript.RescuedState != "" && isFile(file) {
 		// Terraform prints the state only if it could not write all of this.
 		_ = os.Remove(file)
 	}
@@ -569,7 +569,7 @@ func (r *Runner) reportUnsavedState(transcript *cli.Transcript) error {
 // checkNoUnsavedState stops a root whose backend lacks the record of an earlier apply.
 // A plan would offer to create those resources again.
 func (r *Runner) checkNoUnsavedState() error {
-	for _, file := range append(r.rescueFiles(), r.spec.Place.Path(erroredState)) {
+	for _, file := range append(r.rescueFiles(), r.spec.Workdir.Path(erroredState)) {
 		info, err := os.Stat(file)
 		// Anyone can write to the temporary folder, and we must not advise pushing a stranger's state.
 		if err != nil || file == r.temporaryRescueFile() && !private.IsOurs(info) {
@@ -595,7 +595,7 @@ func (r *Runner) adviseOn(file string) string {
 	}
 
 	name := file
-	if filepath.Dir(file) == r.spec.Place.Dir {
+	if filepath.Dir(file) == r.spec.Workdir.Dir {
 		name = filepath.Base(file)
 	}
 	var steps string
@@ -635,18 +635,18 @@ func (r *Runner) pushEncrypted(file string) string {
 
 // EffectiveWorkspace returns the workspace that commands run in.
 func (r *Runner) EffectiveWorkspace() string {
-	return cmp.Or(r.spec.Place.SelectedWorkspace(r.spec.OwnsDataDir), "default")
+	return cmp.Or(r.spec.Workdir.SelectedWorkspace(r.spec.OwnsDataDir), "default")
 }
 
 // variables returns the plan's variables, for a command that needs only a few of them.
 // A file that only the planning job had is left out.
 func (r *Runner) variables() cli.Flags {
 	// A mistake in these has stopped the run before any root started.
-	fromEnv, _ := cli.EnvFlags(r.spec.Place, "plan")
+	fromEnv, _ := cli.EnvFlags(r.spec.Workdir, "plan")
 	all := slices.Concat(fromEnv.Variables(), r.spec.VarFiles, r.run.PlanFlags.Variables())
 	return slices.DeleteFunc(all, func(flag string) bool {
 		file, isFile := strings.CutPrefix(flag, "-var-file=")
-		return isFile && !exists(r.spec.Place.Path(file))
+		return isFile && !exists(r.spec.Workdir.Path(file))
 	})
 }
 
@@ -677,7 +677,7 @@ func (r *Runner) log(text string) {
 // shown returns the path of a file as a message gives it: from the current directory, if it is below that or the root.
 func (r *Runner) shown(file string) string {
 	current, _ := os.Getwd()
-	if relative, err := filepath.Rel(r.spec.Place.Dir, file); err == nil && filepath.IsLocal(relative) {
+	if relative, err := filepath.Rel(r.spec.Workdir.Dir, file); err == nil && filepath.IsLocal(relative) {
 		file = filepath.Join(r.spec.Path, relative)
 	} else if relative, err := filepath.Rel(current, file); err == nil && filepath.IsLocal(relative) {
 		file = relative
@@ -706,7 +706,7 @@ func (r *Runner) failure(ctx context.Context, command string, exit process.Exit,
 func (r *Runner) commandLine(args ...string) string {
 	dataDir := ""
 	if r.spec.OwnsDataDir {
-		dataDir = r.spec.Place.DataDir()
+		dataDir = r.spec.Workdir.DataDir()
 	}
 	return r.commandLineWith(dataDir, r.EffectiveWorkspace(), args...)
 }

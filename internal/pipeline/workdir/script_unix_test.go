@@ -63,7 +63,7 @@ func newRoot(t *testing.T) *root {
 	must(t, err)
 	t.Cleanup(folder.Close)
 	r := &root{t: t, slot: folder.Slot("app")}
-	r.Spec = workdir.Spec{ID: "app", Path: "app", CLI: cli.CLI{Path: program}, Place: cli.Workdir{Dir: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}}
+	r.Spec = workdir.Spec{ID: "app", Path: "app", CLI: cli.CLI{Path: program}, Workdir: cli.Workdir{Dir: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}}
 	r.write("main.tf", "locals {}")
 	return r
 }
@@ -105,12 +105,12 @@ func (r *root) apply(record *store.Record, flags ...string) error {
 
 func (r *root) write(name, content string) {
 	r.t.Helper()
-	must(r.t, os.MkdirAll(filepath.Dir(r.Place.Path(name)), 0o700))
-	must(r.t, os.WriteFile(r.Place.Path(name), []byte(content), 0o600))
+	must(r.t, os.MkdirAll(filepath.Dir(r.Workdir.Path(name)), 0o700))
+	must(r.t, os.WriteFile(r.Workdir.Path(name), []byte(content), 0o600))
 }
 
 func (r *root) read(name string) string {
-	content, _ := os.ReadFile(r.Place.Path(name))
+	content, _ := os.ReadFile(r.Workdir.Path(name))
 	return string(content)
 }
 
@@ -120,7 +120,7 @@ func (r *root) calls() string {
 	for line := range strings.Lines(r.read("calls")) {
 		commands = append(commands, strings.Fields(line)[0])
 	}
-	_ = os.Remove(r.Place.Path("calls"))
+	_ = os.Remove(r.Workdir.Path("calls"))
 	return strings.Join(commands, " ")
 }
 

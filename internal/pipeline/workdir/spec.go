@@ -11,8 +11,8 @@ type Spec struct {
 	// ID is the root's name in a form that every file system takes, and Path its folder as reports show it.
 	ID, Path string
 	CLI      cli.CLI
-	// Place has an absolute directory, and the root's whole environment.
-	Place cli.Workdir
+	// Workdir has an absolute directory, and the root's whole environment.
+	Workdir cli.Workdir
 	// Workspace is the one that the root declares, which need not exist yet.
 	Workspace string
 	// VarFiles holds a -var-file flag for each of the root's files.

@@ -141,14 +141,14 @@ func adviseOnAttribute(e evaluation, found evidence) string {
 		owner = expr.Resource
 	}
 	test := fmt.Sprintf("configured(%s, %q)", owner, found.attribute)
-	switch set, undecided := e.in.source.links().Configured(found.resource, found.attribute); {
+	switch set, undecided := e.in.source.finder().Configured(found.resource, found.attribute); {
 	case undecided != "":
 		return fmt.Sprintf("To test only whether %s is set, use %s.", found.attribute, test)
 	case !set:
 		return fmt.Sprintf("%s is not set in the configuration, so the provider chooses it. To test for that, use %s.",
 			found.attribute, test)
 	}
-	used, _ := e.in.source.links().Uses(found.resource, found.attribute)
+	used, _ := e.in.source.finder().Uses(found.resource, found.attribute)
 	var awaited []string
 	for _, resource := range used {
 		if resource.Does != 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
@@ -21,11 +22,13 @@ type Facts struct {
 	// Source reads the configuration that was planned. It is called at most once, and only if a rule or a finding needs it.
 	// After an error, whatever only the source can tell is unknown.
 	Source func() (*config.Tree, error)
-	// Links stands in for the links of a plan that was written by hand, whose resources may also lack attributes.
-	Links Links
+	// Sketch is the source of a plan that a test describes, whose resources may lack attributes.
+	Sketch *eval.Sketch
 
-	// Observed is set if the caller ran the plan itself, so that LoweredGates is complete.
+	// Observed is set if the caller ran the plan itself, so that the next two are complete.
 	Observed bool
+	// OpenedEphemerals holds the address of each ephemeral resource that Terraform opened.
+	OpenedEphemerals map[string]bool
 	// LoweredGates holds the address of each gate whose error max_severity lowered,
 	// and [policy.ThatFunction] for any call of it.
 	LoweredGates []string

@@ -130,19 +130,19 @@ func (b *binding) resources(types string) cty.Value {
 }
 
 func (b *binding) uses(resource *plan.Resource, argument string) (cty.Value, error) {
-	return b.list(b.in.source.links().Uses(resource, argument)), nil
+	return b.list(b.in.source.finder().Uses(resource, argument)), nil
 }
 
 func (b *binding) usedBy(resource *plan.Resource, user string) (cty.Value, error) {
 	userType, argument := expr.CutUser(user)
 	mode, userType := expr.CutMode(userType)
-	users, undecided := b.in.source.links().UsedBy(resource, userType, argument)
+	users, undecided := b.in.source.finder().UsedBy(resource, userType, argument)
 	users = slices.DeleteFunc(slices.Clone(users), func(found *plan.Resource) bool { return found.Mode != mode })
 	return b.list(users, undecided), nil
 }
 
 func (b *binding) configured(resource *plan.Resource, argument string) (cty.Value, error) {
-	set, undecided := b.in.source.links().Configured(resource, argument)
+	set, undecided := b.in.source.finder().Configured(resource, argument)
 	if undecided != "" {
 		b.undecided = undecided
 		return cty.UnknownVal(cty.Bool), nil
@@ -152,7 +152,7 @@ func (b *binding) configured(resource *plan.Resource, argument string) (cty.Valu
 
 func (b *binding) document(resource *plan.Resource, argument string) (cty.Value, error) {
 	b.undecided = ""
-	document, err := b.in.source.links().Document(resource, argument)
+	document, err := b.in.source.finder().Document(resource, argument)
 	if err != nil {
 		return cty.NilVal, err
 	}
@@ -161,7 +161,7 @@ func (b *binding) document(resource *plan.Resource, argument string) (cty.Value,
 
 func (b *binding) argument(resource *plan.Resource, name string) (cty.Value, error) {
 	b.undecided = ""
-	return b.view.visible(b.in.plan, b.in.source.argument(resource, name)), nil
+	return b.view.visible(b.in.plan, b.in.source.finder().Argument(resource, name)), nil
 }
 
 // list is unknown unless it is complete, since a rule could pass on what it lacks.

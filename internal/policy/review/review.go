@@ -67,7 +67,8 @@ func Review(governing policy.Policy, p *plan.Plan, facts Facts) (result.Review, 
 func builtInFindings(in *input) []result.Finding {
 	findings := builtin.Findings(builtin.Input{
 		Plan: in.plan, IsDestroy: in.isDestroy(), IsTargeted: in.facts.Targeted == statedTrue,
-		Source: in.source.tree, Finder: in.source.finder, ProviderArguments: in.source.declaredProviderArguments,
+		Source: in.source.tree, SourceError: in.source.readError, OpenedEphemerals: in.facts.OpenedEphemerals,
+		Finder: in.source.finder, ProviderArguments: in.source.declaredProviderArguments,
 		Observed: in.facts.Observed, LoweredGates: in.facts.LoweredGates, MaxSeverity: in.facts.MaxSeverity,
 	})
 	for i, finding := range findings {

@@ -15,26 +15,17 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
-
-// Links tells which instances take values from which. A result that is not complete comes with a clause that says why.
-type Links interface {
-	Uses(r *plan.Resource, argument string) (used []*plan.Resource, undecided string)
-	// UsedBy returns data sources of that type too.
-	UsedBy(r *plan.Resource, userType, argument string) (users []*plan.Resource, undecided string)
-	Configured(r *plan.Resource, argument string) (set bool, undecided string)
-	// Document decodes an argument that holds JSON.
-	Document(r *plan.Resource, argument string) (cty.Value, error)
-}
 
 // source answers from a plan's .tf files where they are at hand, and else from its JSON. What neither tells is unknown.
 // It reads the files when they are first needed, and is safe for concurrent use.
 type source struct {
 	plan *plan.Plan
-	// read and sketch are [Facts.Source] and [Facts.Links].
+	// read and sketch are [Facts.Source] and [Facts.Sketch].
 	read   func() (*config.Tree, error)
-	sketch Links
+	sketch *eval.Sketch
 
 	loaded        once.Value[*config.Tree]
 	linkFinder    once.Value[*links.Finder]
@@ -44,7 +35,7 @@ type source struct {
 }
 
 func newSource(p *plan.Plan, facts Facts) *source {
-	return &source{plan: p, read: facts.Source, sketch: facts.Links}
+	return &source{plan: p, read: facts.Source, sketch: facts.Sketch}
 }
 
 // isSketch reports whether the plan was written by hand for a test, so that its resources may lack attributes.
@@ -72,28 +63,21 @@ func (s *source) tree() *config.Tree {
 	return tree
 }
 
+// readError says why files that should be there cannot be read.
+func (s *source) readError() (err error) {
+	if s.read != nil {
+		_, err = s.loaded.Try(s.read)
+	}
+	return err
+}
+
 func (s *source) finder() *links.Finder {
-	return s.linkFinder.Get(func() *links.Finder { return links.New(s.plan, s.tree()) })
-}
-
-func (s *source) links() Links {
-	if s.isSketch() {
-		return s.sketch
-	}
-	return s.finder()
-}
-
-// argument gives the result of the relation of that name.
-func (s *source) argument(resource *plan.Resource, name string) cty.Value {
-	if !s.isSketch() {
-		return s.finder().Argument(resource, name)
-	}
-	// A sketch has no files to tell more, but its links know what is left to the provider.
-	value := currentAttribute(resource, name)
-	if set, undecided := s.sketch.Configured(resource, name); undecided == "" && !set && !value.IsKnown() {
-		return expr.Null
-	}
-	return value
+	return s.linkFinder.Get(func() *links.Finder {
+		if s.isSketch() {
+			return links.OfSketch(s.plan, s.sketch)
+		}
+		return links.New(s.plan, s.tree())
+	})
 }
 
 // module returns nil if the files of that module are not at hand, or not all of them are understood.
@@ -115,7 +99,7 @@ func (s *source) variables() cty.Value {
 		for name, value := range values {
 			given, marks := value.Unmark()
 			if root != nil && root.Module.Variables[name] != nil {
-				values[name] = root.Module.Variables[name].FromPlan(given).WithMarks(marks)
+				values[name] = eval.Variable(root.Module.Variables[name], given).WithMarks(marks)
 			} else {
 				values[name] = s.plan.CertainVariable(name, given).WithMarks(marks)
 			}
@@ -234,11 +218,10 @@ func providerKey(provider *plan.ProviderConfig) string {
 func (s *source) evaluatedArguments(node *config.Tree, block config.Block, constants plan.Arguments) cty.Value {
 	common := constants.Value()
 	for i, instance := range s.finder().Arguments(node, block) {
-		arguments, _ := instance.Arguments.UnmarkDeep()
 		if i == 0 {
-			common = arguments
+			common = instance.Arguments
 		} else {
-			common = agreement(common, arguments)
+			common = agreement(common, instance.Arguments)
 		}
 	}
 	return common.Mark(plan.Sensitive)

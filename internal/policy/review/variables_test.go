@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 func TestAnEphemeralVariableIsNotItsDefault(t *testing.T) {
@@ -16,7 +17,7 @@ func TestAnEphemeralVariableIsNotItsDefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := planWith(t, `"variables": {"skip": {"value": false}}, "configuration": {"root_module": {"variables": {"skip": {"default": false}}}}`)
-	read := func() (*config.Tree, error) { return new(config.Loader).Tree(config.Root{Dir: dir}) }
+	read := func() (*config.Tree, error) { return eval.Load(new(config.Loader), config.Root{Dir: dir}) }
 	governing := load(t, `forbid "a" {;mode = "plan";where = plan.variables.skip;}`)
 	wantFindings(t, reviewWith(t, governing, p, review.Facts{Source: read}), message,
 		"The plan: plan.variables.skip is not known. A plan does not hold the value of an ephemeral variable.")

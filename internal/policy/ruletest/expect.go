@@ -12,8 +12,8 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
 )
 
 // outcome is what a test compares of a finding.
@@ -85,8 +85,8 @@ func placeOfKey(object hcl.Expression, key string) hcl.Range {
 
 // Policy returns the rules that the test runs, or a problem for each rule that it names and that does not exist.
 // Waivers and baselines are left out, so that a test's result depends only on the rules.
-func (t *Test) Policy(all rules.Policy) (policy rules.Policy, diags hcl.Diagnostics) {
-	names := rules.BuiltInRules()
+func (t *Test) Policy(all policy.Policy) (selected policy.Policy, diags hcl.Diagnostics) {
+	names := policy.BuiltInRules()
 	for _, rule := range slices.Concat(all.Rules, all.OtherRootsRules) {
 		names = append(names, rule.Name)
 	}
@@ -98,10 +98,10 @@ func (t *Test) Policy(all rules.Policy) (policy rules.Policy, diags hcl.Diagnost
 	}
 	for _, rule := range all.Rules {
 		if t.runs(rule.Name) {
-			policy.Rules = append(policy.Rules, rule)
+			selected.Rules = append(selected.Rules, rule)
 		}
 	}
-	return policy, diags
+	return selected, diags
 }
 
 func (t *Test) runs(rule string) bool {

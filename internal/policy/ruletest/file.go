@@ -1,16 +1,19 @@
-// Package ruletest reads the tests that users write for their rules, and judges them.
+// Package ruletest is tfassert test: it reads the tests that users write for their rules, and runs them.
+//
+// A [Test] gives a plan in one of three ways: as a file, as a folder to plan, or as a sketch, which is a few blocks that
+// describe one. The plan is reviewed like any other, and its findings are compared with those that the test expects.
 package ruletest
 
 import (
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
@@ -21,6 +24,7 @@ type File struct {
 	Tests []*Test
 
 	parsed *hcl.File
+	locals map[string]*hclsyntax.Attribute
 }
 
 // Test is a test block. It has a sketch, a plan file or a folder.
@@ -35,7 +39,7 @@ type Test struct {
 	PlanFile, Dir string
 	// Variables is an object, for a sketch or a folder.
 	Variables cty.Value
-	Facts     rules.Facts
+	Facts     review.Facts
 
 	// only holds the names in the rules argument, and is nil without it.
 	only     []string
@@ -71,12 +75,17 @@ func (f *File) Error(diags ...*hcl.Diagnostic) error {
 func (f *File) decode() hcl.Diagnostics {
 	content, diags := f.parsed.Body.Content(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}, {Type: "test", LabelNames: []string{"name"}}}})
 	ctx := (&hcl.EvalContext{Functions: functions.All(filepath.Dir(f.Name))}).NewChild()
-	ctx.Functions, ctx.Variables = placeholderFunctions(), placeholders()
-	diags = append(diags, evaluateLocals(content.Blocks.OfType("locals"), ctx)...)
+	ctx.Functions, ctx.Variables = testFunctions(), testVariables()
+	locals, problems := hclfile.EvaluateLocals(content.Blocks.OfType("locals"), nil, hclfile.In(ctx))
+	diags, ctx.Variables[hclfile.LocalVariable] = append(diags, problems...), locals.Object()
+	f.locals = map[string]*hclsyntax.Attribute{}
+	for _, block := range content.Blocks.OfType("locals") {
+		maps.Copy(f.locals, block.Body.(*hclsyntax.Body).Attributes)
+	}
 
 	names := map[string]bool{}
 	for _, block := range content.Blocks.OfType("test") {
-		test, problems := decodeTest(block, ctx)
+		test, problems := f.decodeTest(block, ctx)
 		if diags = append(diags, problems...); names[test.Name] {
 			diags = append(diags, hclfile.BlockProblem(block, "Duplicate test", "Another test in this file is named %q.", test.Name))
 		}
@@ -89,27 +98,7 @@ func (f *File) decode() hcl.Diagnostics {
 	return diags
 }
 
-// evaluateLocals adds "local" to ctx. Each local value can use those above it.
-func evaluateLocals(blocks hcl.Blocks, ctx *hcl.EvalContext) (diags hcl.Diagnostics) {
-	locals := map[string]cty.Value{}
-	ctx.Variables["local"] = cty.EmptyObjectVal
-	for _, block := range blocks {
-		attributes, problems := block.Body.JustAttributes()
-		diags = append(diags, problems...)
-		inOrder := func(a, b *hcl.Attribute) int { return a.Range.Start.Byte - b.Range.Start.Byte }
-		for _, attribute := range slices.SortedFunc(maps.Values(attributes), inOrder) {
-			if _, taken := locals[attribute.Name]; taken {
-				diags = append(diags, hclfile.Problem(attribute.NameRange, "Duplicate local value", "Another local value is named %q.", attribute.Name))
-			}
-			locals[attribute.Name], problems = attribute.Expr.Value(ctx)
-			diags = append(diags, problems...)
-			ctx.Variables["local"] = cty.ObjectVal(locals)
-		}
-	}
-	return diags
-}
-
-func decodeTest(block *hcl.Block, ctx *hcl.EvalContext) (*Test, hcl.Diagnostics) {
+func (f *File) decodeTest(block *hcl.Block, ctx *hcl.EvalContext) (*Test, hcl.Diagnostics) {
 	schema := hclfile.Schema("expect", "expect_unknown", "rules", "root", "plan", "dir", "variables", "workspace", "destroy", "terraform_version")
 	schema.Blocks = sketchBlocks
 	content, diags := block.Body.Content(schema)
@@ -135,7 +124,7 @@ func decodeTest(block *hcl.Block, ctx *hcl.EvalContext) (*Test, hcl.Diagnostics)
 		test.Dir = hclfile.PathFrom(dir, test.Dir)
 		rejectEach(args, "dir", "workspace", "destroy", "terraform_version")
 	default:
-		test.decodeSketch(content.Blocks, args)
+		test.decodeSketch(f, content.Blocks, args)
 	}
 	return test, args.Diags
 }

@@ -7,15 +7,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
 )
 
@@ -27,18 +29,17 @@ type planner struct {
 	schemas   relay.Cache
 	// scratch holds the data directories and the plans.
 	scratch string
-	// folders maps a directory to a function that initialises it once.
-	folders sync.Map
+	folders once.Map[string, folder]
 }
 
 // folder is an initialised one.
 type folder struct {
-	cli     cli.CLI
-	place   cli.Place
+	program cli.CLI
+	workdir cli.Workdir
 	product config.Product
 }
 
-func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, rules.Facts, error) {
+func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, review.Facts, error) {
 	dir, err := filepath.Abs(t.Dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -46,8 +47,7 @@ func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, rules.Facts, e
 	if err != nil {
 		return nil, t.Facts, fmt.Errorf("the folder cannot be read: %w", err)
 	}
-	initialise, _ := p.folders.LoadOrStore(dir, sync.OnceValues(func() (folder, error) { return p.initialise(ctx, dir) }))
-	f, err := initialise.(func() (folder, error))()
+	f, err := p.folders.Try(dir, func() (folder, error) { return p.initialise(ctx, dir) })
 	if err != nil {
 		return nil, t.Facts, err
 	}
@@ -65,14 +65,14 @@ func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, rules.Facts, e
 		return nil, t.Facts, err
 	}
 
-	transcript, err := f.cli.Plan(ctx, f.place, planFile, cli.Flags{"-lock=false", "-var-file=" + variablesFile}, func(cli.Event) {})
+	transcript, err := f.program.Plan(ctx, f.workdir, planFile, cli.Flags{"-lock=false", "-var-file=" + variablesFile}, func(cli.Event) {})
 	if err != nil {
 		return nil, t.Facts, err
 	}
 	if !transcript.Succeeded() {
-		return nil, t.Facts, explainFailedPlan(f.cli, transcript)
+		return nil, t.Facts, explainFailedPlan(f.program, transcript)
 	}
-	shown, err := p.schemas.Show(ctx, relay.Request{CLI: f.cli, Place: f.place, PlanFile: planFile})
+	shown, err := p.schemas.Show(ctx, relay.Request{CLI: f.program, Workdir: f.workdir, PlanFile: planFile})
 	if err != nil {
 		return nil, t.Facts, err
 	}
@@ -82,7 +82,7 @@ func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, rules.Facts, e
 	}
 	facts := t.Facts
 	facts.Source = func() (*config.Tree, error) {
-		return config.ReadSaved(planFile, config.Root{Dir: dir, Product: f.product})
+		return eval.LoadSaved(planFile, config.Root{Dir: dir, Product: f.product})
 	}
 	return planned, facts, planned.CheckSaved(planFile)
 }
@@ -92,11 +92,11 @@ func (p *planner) initialise(ctx context.Context, dir string) (f folder, err err
 	if err != nil {
 		return f, err
 	}
-	f.place = cli.Place{Dir: dir, Env: os.Environ()}.With("TF_DATA_DIR="+dataDir, "TF_WORKSPACE=default")
-	if f.cli, err = p.finder.For(ctx, f.place, p.loader.NeedsOpenTofu(dir) != ""); err != nil {
+	f.workdir = cli.Workdir{Dir: dir, Env: os.Environ()}.With("TF_DATA_DIR="+dataDir, "TF_WORKSPACE=default")
+	if f.program, err = p.finder.For(ctx, f.workdir, p.finder.FolderNeedsOpenTofu(dir)); err != nil {
 		return f, err
 	}
-	if f.product = config.Terraform; f.cli.OpenTofu {
+	if f.product = config.Terraform; f.program.OpenTofu {
 		f.product = config.OpenTofu
 	}
 	module, err := p.loader.Module(dir, f.product)
@@ -108,9 +108,9 @@ func (p *planner) initialise(ctx context.Context, dir string) (f folder, err err
 	case !module.NeedsInit():
 		return f, nil
 	}
-	out, err := p.installer.InitWith(ctx, f.cli, f.place, "init", "-input=false", "-no-color")
+	out, err := p.installer.InitWith(ctx, f.program, f.workdir, "init", "-input=false", "-no-color")
 	if err == nil && out.Exit.Code != 0 {
-		err = fmt.Errorf("%s init failed:\n%s", f.cli.Name(), strings.TrimSpace(out.Stderr))
+		err = fmt.Errorf("%s init failed:\n%s", f.program.Name(), strings.TrimSpace(out.Stderr))
 	}
 	return f, err
 }
@@ -127,6 +127,6 @@ func explainFailedPlan(program cli.CLI, transcript *cli.Transcript) error {
 			given = append(given, cty.StringVal(value))
 		}
 	}
-	plan.NewSecrets(given...).Publish(&text)
+	secrets.Of(given...).Publish(&text)
 	return errors.New(text)
 }

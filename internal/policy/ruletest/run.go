@@ -13,7 +13,8 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
@@ -21,7 +22,7 @@ import (
 // Case is a test with the rules that it runs, and after [Runner.Run] with its result.
 type Case struct {
 	*Test
-	Policy rules.Policy
+	Policy policy.Policy
 	// Problems is empty if the test passed.
 	Problems []string
 }
@@ -31,7 +32,7 @@ type Runner struct {
 	// Terraform is the value of --terraform.
 	Terraform string
 	// ReadPlan reads a plan as tfassert review does.
-	ReadPlan func(path string) (*plan.Plan, rules.Facts, error)
+	ReadPlan func(path string) (*plan.Plan, review.Facts, error)
 }
 
 // Run runs the cases side by side. One whose plan cannot be had has failed.
@@ -71,18 +72,18 @@ func (r Runner) run(ctx context.Context, planner *planner, c *Case) (err error) 
 		return err
 	}
 	facts.Root = c.Root
-	review, err := rules.Review(c.Policy, p, facts)
-	c.Problems = c.Compare(review.Findings)
+	found, err := review.Review(c.Policy, p, facts)
+	c.Problems = c.Compare(found.Findings)
 	return err
 }
 
 // Report writes the failures, the counts, and those of the declared rules that no test makes fail. It reports whether all passed.
-func Report(w io.Writer, cases []*Case, declared []*rules.Rule) (passed bool, err error) {
+func Report(w io.Writer, cases []*Case, declared []*policy.Rule) (passed bool, err error) {
 	var text strings.Builder
 	failed := 0
 	// Two files may use one name for different rules.
 	tested := map[string]bool{}
-	identity := func(rule *rules.Rule) string { return rule.Name + " " + hclfile.Place(rule.Source) }
+	identity := func(rule *policy.Rule) string { return rule.Name + " " + hclfile.Place(rule.Source) }
 	for _, c := range cases {
 		if c.Problems != nil {
 			failed++

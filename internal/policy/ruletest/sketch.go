@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/rules"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
@@ -33,18 +33,23 @@ type sketcher struct {
 	instances []*instance
 	// addresses holds those of the blocks so far.
 	addresses map[string]bool
+	// attributeNames holds those that any reference names.
+	attributeNames map[string]bool
 }
 
-func (t *Test) decodeSketch(blocks hcl.Blocks, args *hclfile.Arguments) {
+func (t *Test) decodeSketch(file *File, blocks hcl.Blocks, args *hclfile.Arguments) {
 	version, destroy := "", false
 	args.Read("terraform_version", "a string", &version)
 	args.Read("destroy", "true or false", &destroy)
 	args.Read("workspace", "a string", &t.Facts.Workspace)
 	t.Facts.Workspace = cmp.Or(t.Facts.Workspace, "default")
-	t.Facts.Destroy = rules.FactOf(destroy)
-	t.Facts.Targeted = rules.FactOf(false)
+	t.Facts.Destroy = review.FactOf(destroy)
+	t.Facts.Targeted = review.FactOf(false)
 
-	s := &sketcher{context: args.Context, root: object{"variables": object{}}, providers: object{}, addresses: map[string]bool{}}
+	s := &sketcher{
+		context: args.Context, root: object{"variables": object{}}, providers: object{},
+		addresses: map[string]bool{}, attributeNames: map[string]bool{},
+	}
 	for _, block := range blocks {
 		s.add(block)
 	}
@@ -70,7 +75,7 @@ func (t *Test) decodeSketch(blocks hcl.Blocks, args *hclfile.Arguments) {
 		args.Diags = append(args.Diags, hclfile.Problem(t.Source, "Invalid test", "Its values do not fit in a plan, as an infinite number does not."))
 		return
 	}
-	t.Facts.Links = newLinks(t.Sketch, s.instances)
+	t.Facts.Sketch = s.source(file)
 }
 
 func (s *sketcher) add(block *hcl.Block) {
@@ -92,7 +97,7 @@ func (s *sketcher) decode(block *hcl.Block, schema *hcl.BodySchema, use func(arg
 	content, diags := block.Body.Content(schema)
 	args := &hclfile.Arguments{Attributes: content.Attributes, Context: s.context, Diags: diags}
 	module := ""
-	if args.Read("module", "a string", &module) && !moduleAddress.MatchString(module) {
+	if args.Read("module", "a string", &module) && !isModuleAddress(module) {
 		args.Reject("module", `must be the address of a module, such as "module.network"`)
 		module = ""
 	}

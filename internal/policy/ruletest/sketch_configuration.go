@@ -2,17 +2,21 @@ package ruletest
 
 import (
 	"cmp"
-	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
-var moduleAddress = regexp.MustCompile(`^(module\.[\pL_][\pL\d_-]*(\[(\d+|"([^"\\]|\\.)*")\])?(\.module\.[\pL_][\pL\d_-]*(\[(\d+|"([^"\\]|\\.)*")\])?)*)?$`)
+func isModuleAddress(text string) bool {
+	address := addrs.Parse(text)
+	isInvalid := func(call addrs.Call) bool { return !hclsyntax.ValidIdentifier(call.Name) || call.Key == addrs.AnyKey }
+	return address.Block == "" && address.String() == text && !slices.ContainsFunc(address.Module, isInvalid)
+}
 
 // child returns a member of an object, and makes it if need be.
 func child(parent object, name string) object {
@@ -30,10 +34,8 @@ func appendTo(parent object, name string, element object) {
 // module returns the configuration of a module. One that has no block of its own is a local module.
 func (s *sketcher) module(address string) object {
 	module := s.root
-	for name := range strings.SplitSeq(strings.TrimPrefix(addrs.WithoutKeys(address), "module."), ".module.") {
-		if name != "" {
-			module = child(callIn(module, name), "module")
-		}
+	for _, call := range addrs.Parse(address).Module {
+		module = child(callIn(module, call.Name), "module")
 	}
 	return module
 }

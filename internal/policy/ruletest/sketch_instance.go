@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
-// instance is a resource, data or action block of a test. It also serves as the cty mark of a reference to it.
+// instance is a resource, data or action block of a test.
 type instance struct {
 	block           *hcl.Block
 	address, module string
@@ -28,6 +29,24 @@ type instance struct {
 	config object
 	// attributes are the arguments, of which after is evaluated once every instance is known.
 	attributes hcl.Attributes
+}
+
+// arguments returns the one expression that stands for all of the instance's configuration.
+func (i *instance) arguments() hclsyntax.Expression {
+	writeOnly := map[string]cty.Value{}
+	for _, name := range i.writeOnly {
+		writeOnly[name] = cty.True
+	}
+	all := &hclsyntax.FunctionCallExpr{Name: "merge", Args: []hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: cty.ObjectVal(writeOnly)}}}
+	given := cmp.Or(i.attributes["after"], i.attributes["before"])
+	switch {
+	case given == nil:
+		return all
+	case len(writeOnly) == 0:
+		return given.Expr.(hclsyntax.Expression)
+	}
+	all.Args = slices.Insert(all.Args, 0, given.Expr.(hclsyntax.Expression))
+	return all
 }
 
 // actionLists are those that Terraform gives a resource, by the word that a test may use for each.
@@ -109,8 +128,8 @@ func readActions(args *hclfile.Arguments) []string {
 	return names
 }
 
-// settle fills in what the test leaves to be inferred. An object that stays has the same value on both sides, unless both are given.
-func (i *instance) settle() {
+// inferActions fills in what the test leaves to be inferred. An object that stays has the same value on both sides, unless both are given.
+func (i *instance) inferActions() {
 	switch hasBefore, hasAfter := !i.before.IsNull(), !i.after.IsNull(); {
 	case len(i.actions) > 0:
 	case i.mode == addrs.Data && i.after.IsWhollyKnown():

@@ -8,27 +8,16 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
-// origin is the cty mark of a value that is not known, and says why.
-type origin string
-
-const (
-	// fromUnknown is an argument that the configuration sets to something of which the test says no more.
-	fromUnknown origin = "unknown"
-	// fromProvider is an attribute that the configuration leaves for the provider to fill.
-	fromProvider origin = "computed"
-)
-
-func placeholders() map[string]cty.Value {
-	return map[string]cty.Value{
-		string(fromUnknown):  cty.DynamicVal.Mark(fromUnknown),
-		string(fromProvider): cty.DynamicVal.Mark(fromProvider),
-	}
+// testVariables are unknown, for an argument that is set, and computed, for one that is left to the provider.
+// The plan has the same for both. See [eval.Sketch] for how they differ.
+func testVariables() map[string]cty.Value {
+	return map[string]cty.Value{"unknown": cty.DynamicVal, "computed": cty.DynamicVal}
 }
 
 var anyValue = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true, AllowMarked: true}
 
-func placeholderFunctions() map[string]function.Function {
-	return map[string]function.Function{"jsonencode": jsonEncode(), "sensitive": function.New(&function.Spec{
+func testFunctions() map[string]function.Function {
+	return map[string]function.Function{"sensitive": function.New(&function.Spec{
 		Params: []function.Parameter{anyValue},
 		Type:   func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
 		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return args[0].Mark(plan.Sensitive), nil },

@@ -124,10 +124,10 @@ func (d *discovery) hasBackend(dir string) (bool, error) {
 			return true, nil
 		}
 		for _, problem := range module.Problems {
-			if text, _ := hclfile.Read(problem.File, problem.File); backendHeader.Match(text) {
+			if text, _ := hclfile.Read(problem.Position.File, problem.Position.File); backendHeader.Match(text) {
 				return true, nil
 			}
-			problem.File = filepath.Base(problem.File)
+			problem.Position.File = filepath.Base(problem.Position.File)
 			parseErr = problem
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // explorer holds what one command has learnt of a project. It reads files only as they are needed.
@@ -144,7 +145,7 @@ func (e *explorer) rootsOutside(run []*Root) []*Root {
 	called := map[string]bool{}
 	for _, root := range run {
 		called[root.Dir] = true
-		if tree, err := e.preparer.loader.Tree(config.Root{Dir: root.Dir, Product: config.OpenTofu}); err == nil {
+		if tree, err := eval.Load(&e.preparer.loader, config.Root{Dir: root.Dir, Product: config.OpenTofu}); err == nil {
 			maps.Copy(called, graph.Set(moduleDirs(tree)))
 		}
 	}

@@ -149,7 +149,7 @@ func (m *mergeBase) findAbandoned(former []*Root, env []string) {
 	for _, root := range former {
 		// The export has no record of "workspace select".
 		if present := byName[root.Name]; present != nil && root.Workspace == "" && present.Workspace == "" {
-			root.Workspace = present.Place.SelectedWorkspace(present.OwnsDataDir)
+			root.Workspace = present.Workdir.SelectedWorkspace(present.OwnsDataDir)
 		}
 	}
 	m.present.preparer.prepare(former, Invocation{Env: env})

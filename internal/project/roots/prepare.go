@@ -15,6 +15,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // Invocation is how Terraform would be started, in any root.
@@ -62,17 +63,17 @@ func setEnvironment(root *Root, invocation Invocation) error {
 	if root.Workspace != "" {
 		entries = append(entries, "TF_WORKSPACE="+root.Workspace)
 	}
-	root.Place = cli.Workdir{Dir: root.Dir, Env: invocation.Env}.With(entries...)
+	root.Workdir = cli.Workdir{Dir: root.Dir, Env: invocation.Env}.With(entries...)
 	if !project.IsDir(root.Dir) {
 		return fmt.Errorf("there is no folder %s", root.Path)
 	}
 
-	planFlags, err := cli.EnvFlags(root.Place, "plan")
+	planFlags, err := cli.EnvFlags(root.Workdir, "plan")
 	if err != nil {
 		return err
 	}
 	root.planFlags = slices.Concat(planFlags, root.VarFileFlags(), invocation.Flags)
-	root.InitFlags, err = cli.EnvFlags(root.Place, "init")
+	root.InitFlags, err = cli.EnvFlags(root.Workdir, "init")
 	return err
 }
 
@@ -88,9 +89,9 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finde
 		if err != nil {
 			return nil, err
 		}
-		return p.loader.Tree(config.Root{
-			Dir: root.Dir, Product: product, Env: root.Place.Env, Variables: variableFlags(root.planFlags),
-			Workspace: cmp.Or(root.Place.SelectedWorkspace(ownsDataDir(module)), "default"),
+		return eval.Load(&p.loader, config.Root{
+			Dir: root.Dir, Product: product, Env: root.Workdir.Env, Variables: variableFlags(root.planFlags),
+			Workspace: cmp.Or(root.Workdir.SelectedWorkspace(ownsDataDir(module)), "default"),
 		})
 	}
 
@@ -106,7 +107,7 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finde
 		}
 		root.NeedsOpenTofu = finder.NeedsOpenTofu(forOpenTofu)
 		// A program that is missing or will not do stops a run before any work, but the root can still be listed.
-		program, err := finder.For(context.Background(), root.Place, root.NeedsOpenTofu)
+		program, err := finder.For(context.Background(), root.Workdir, root.NeedsOpenTofu)
 		if err != nil || program.OpenTofu {
 			product, tree = config.OpenTofu, forOpenTofu
 		}
@@ -118,7 +119,7 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finde
 	}
 	if root.OwnsDataDir = ownsDataDir(tree.Module); root.OwnsDataDir {
 		// A relative path keeps path.module the same in every checkout.
-		root.Place = root.Place.With("TF_DATA_DIR=" + filepath.Join(root.Place.DataDir(), "tfassert", root.ID))
+		root.Workdir = root.Workdir.With("TF_DATA_DIR=" + filepath.Join(root.Workdir.DataDir(), "tfassert", root.ID))
 	}
 	return nil
 }
@@ -147,10 +148,10 @@ func variableFlags(flags cli.Flags) (variables []config.VariableFlag) {
 
 // findStates sets the identity of the root's own state, and of each that it reads.
 func (p *preparer) findStates(root *Root) {
-	root.evaluation = root.Tree.Evaluate()
+	root.evaluation = eval.New(root.Tree)
 	inRoot := func(use backend.Config) backend.Config {
-		use.Getenv = root.Place.Getenv
-		use.ResolvePath = func(path string) string { return p.symlinks.Resolve(root.Place.Path(path)) }
+		use.Getenv = root.Workdir.Getenv
+		use.ResolvePath = func(path string) string { return p.symlinks.Resolve(root.Workdir.Path(path)) }
 		return use
 	}
 
@@ -160,7 +161,7 @@ func (p *preparer) findStates(root *Root) {
 		root.BackendSettings = givenBackendSettings(root)
 		// The user's own init may have been given more.
 		if !root.OwnsDataDir {
-			root.backend.Settings = backend.ReadRecord(root.Place.BackendRecord(), block.Type).Settings()
+			root.backend.Settings = backend.ReadRecord(root.Workdir.BackendRecord(), block.Type).Settings()
 		}
 		root.backend.Settings.Override(root.BackendSettings)
 	}
@@ -179,7 +180,7 @@ func givenBackendSettings(root *Root) backend.Settings {
 		if name, value, isSetting := strings.Cut(flag, "="); isSetting {
 			settings.Override(backend.SettingsOfFlag(name, value))
 		} else if flag != "" {
-			settings.Override(backend.SettingsOfFile(root.Place.Path(flag)))
+			settings.Override(backend.SettingsOfFile(root.Workdir.Path(flag)))
 		}
 	}
 	for name, value := range root.BackendConfig {

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // StateRead is an instance of terraform_remote_state.
 type StateRead struct {
-	config.RemoteState
+	eval.RemoteState
 	// Owner is the known root whose state it reads. It is nil if there is none, or if that cannot be told.
 	Owner *Root
 

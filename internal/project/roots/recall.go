@@ -107,7 +107,7 @@ func checkFilesExist(dir string, paths []string) error {
 
 // recallRoot finds a saved root again. One that is no longer declared has no folder.
 func recallRoot(e *explorer, saved SavedRoot, env []string) (*Root, error) {
-	root := &Root{Name: saved.Name, ID: idOf(saved.Name), Path: saved.Path, Place: cli.Workdir{Env: env}}
+	root := &Root{Name: saved.Name, ID: idOf(saved.Name), Path: saved.Path, Workdir: cli.Workdir{Env: env}}
 	root.files = e.project.Current
 	dir, err := e.project.Canonical(filepath.FromSlash(saved.Path))
 	switch {

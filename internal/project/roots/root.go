@@ -28,6 +28,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
@@ -43,8 +44,8 @@ type Root struct {
 	project.Settings
 	Policy policy.Policy
 
-	// Place has the folder, and the whole environment of the root's commands.
-	Place cli.Workdir
+	// Workdir has the folder, and the whole environment of the root's commands.
+	Workdir cli.Workdir
 	// Tree is the root module with its local modules, as the program that runs in it reads them.
 	// It is nil for a recalled root that is no longer declared.
 	Tree *config.Tree
@@ -75,7 +76,7 @@ type Root struct {
 	// planFlags holds all flags of a plan, in the order in which Terraform takes them.
 	planFlags cli.Flags
 	// evaluation, backend and state are set once the root is prepared, unless it is unusable.
-	evaluation *config.Evaluation
+	evaluation *eval.Evaluation
 	backend    backend.Config
 	state      backend.Identity
 	// unusable says why Terraform cannot run in the root. That matters only if the root is selected.
@@ -89,7 +90,7 @@ func (r *Root) IsDeclared() bool {
 
 // DataDir returns the absolute path of the root's data directory.
 func (r *Root) DataDir() string {
-	return r.Place.DataPath()
+	return r.Workdir.DataPath()
 }
 
 // VarFileFlags gives Terraform the root's variable files.
@@ -102,7 +103,7 @@ func (r *Root) VarFileFlags() (flags cli.Flags) {
 
 // EffectiveWorkspace returns the workspace that Terraform would use.
 func (r *Root) EffectiveWorkspace() string {
-	return cmp.Or(r.Place.SelectedWorkspace(r.OwnsDataDir), "default")
+	return cmp.Or(r.Workdir.SelectedWorkspace(r.OwnsDataDir), "default")
 }
 
 // Secrecy returns a function that tells whether an output is a secret, in the state that a terraform_remote_state of
@@ -130,11 +131,11 @@ func (r *Root) addFiles(files []*project.File) {
 func (r *Root) plannedWith() (files []string) {
 	for _, flag := range r.InitFlags.Values("-backend-config") {
 		if flag != "" && !strings.Contains(flag, "=") {
-			files = append(files, r.Place.Path(flag))
+			files = append(files, r.Workdir.Path(flag))
 		}
 	}
 	for _, file := range slices.Concat(r.planFlags.Values("-target-file"), r.planFlags.Values("-exclude-file")) {
-		files = append(files, r.Place.Path(file))
+		files = append(files, r.Workdir.Path(file))
 	}
 	for _, file := range r.files {
 		files = append(files, file.Baseline)

@@ -61,7 +61,7 @@ func (s *Selection) Listing() result.Listing {
 			}
 		}
 		if problems := root.evaluation.Problems(); problems != nil {
-			problems[0].File = path.Join(root.Path, project.Relative(root.Dir, problems[0].File))
+			problems[0].Position.File = path.Join(root.Path, project.Relative(root.Dir, problems[0].Position.File))
 			listed.Problem = problems[0].Error()
 		}
 		listed.StateUnevaluated = !root.state.IsNamed()

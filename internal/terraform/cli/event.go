@@ -35,6 +35,8 @@ type Subject struct {
 	} `json:"resource"`
 	// Action is a string, except in the events of an action block.
 	Action any `json:"action"`
+	// Step is what OpenTofu has in place of Action for an ephemeral resource.
+	Step string `json:"Msg,omitempty"`
 }
 
 // OutputValue is an output of the root module. A plan gives its action, and an apply its value.
@@ -67,6 +69,12 @@ func parseEvent(line []byte) Event {
 		return Event{Type: "unreadable", Message: event.Message}
 	}
 	return Event{Message: string(bytes.TrimRight(line, "\r\n"))}
+}
+
+// OpensEphemeral reports whether the event says that an ephemeral resource has been opened. One that waits for apply has no event.
+func (e Event) OpensEphemeral() bool {
+	return e.Type == "ephemeral_op_complete" && e.Hook.Action == "open" ||
+		e.Type == "ephemeral_action_complete" && e.Hook.Step == "Open complete"
 }
 
 // Text returns the event as a log shows it, in whole lines. It can hold secrets.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // Finder chooses the program for each root. It is safe for concurrent use.
@@ -70,6 +71,12 @@ func (f *Finder) NeedsOpenTofu(tree *config.Tree) bool {
 	}
 	_, err := Find("tofu")
 	return err == nil
+}
+
+// FolderNeedsOpenTofu is [Finder.NeedsOpenTofu] for a root that has not been read. One that cannot be read does not.
+func (f *Finder) FolderNeedsOpenTofu(dir string) bool {
+	tree, err := eval.Load(new(config.Loader), config.Root{Dir: dir, Product: config.OpenTofu})
+	return err == nil && f.NeedsOpenTofu(tree)
 }
 
 func countTofuFiles(module *config.Module) (count int) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -15,42 +16,42 @@ import (
 
 // decodeModule parses those of a folder's files that the product reads.
 func decodeModule(dir string, files []file, product Product) *Module {
-	d := decoder{Module: &Module{Dir: dir}}
+	d := decoder{module: &Module{Dir: dir}}
 	names := make([]string, len(files))
 	for i, file := range files {
 		names[i] = file.name
 	}
 	for _, file := range files {
 		if !product.reads(file.name, names) {
-			d.Ignored = append(d.Ignored, file.name)
+			d.module.Ignored = append(d.module.Ignored, file.name)
 			continue
 		}
-		d.Files = append(d.Files, file.name)
+		d.module.Files = append(d.module.Files, file.name)
 		if file.err != nil {
-			d.Problems = append(d.Problems, unreadable(filepath.Join(dir, file.name)))
+			d.module.Problems = append(d.module.Problems, Unreadable(filepath.Join(dir, file.name)))
 			continue
 		}
 		body, problems := parseConfig(filepath.Join(dir, file.name), file.content)
-		d.Problems = append(d.Problems, problems...)
+		d.module.Problems = append(d.module.Problems, problems...)
 		d.overriding = isOverrideFile(file.name)
 		for _, block := range body.Blocks {
 			d.add(block)
 		}
 	}
-	return d.Module
+	return d.module
 }
 
 // decoder adds the blocks of files to a module.
 type decoder struct {
-	*Module
+	module *Module
 	// overriding is set while the blocks come from an override file.
 	overriding bool
 }
 
 func (d *decoder) problem(block *hclsyntax.Block, summary string) {
-	where := positionOf(block.TypeRange)
-	if len(d.Problems) == 0 || d.Problems[len(d.Problems)-1].File != where.File {
-		d.Problems = append(d.Problems, Problem{Position: where, Summary: summary})
+	where := PositionOf(block.TypeRange)
+	if len(d.module.Problems) == 0 || d.module.Problems[len(d.module.Problems)-1].Position.File != where.File {
+		d.module.Problems = append(d.module.Problems, Problem{Position: where, Summary: summary})
 	}
 }
 
@@ -64,42 +65,52 @@ func (d *decoder) add(block *hclsyntax.Block) {
 		d.addSettings(block.Body)
 	case "locals":
 		for name, local := range block.Body.Attributes {
-			if d.Locals[name] != nil && !d.overriding {
+			if d.module.Locals[name] != nil && !d.overriding {
 				d.problem(block, "Duplicate local value")
 			}
-			put(&d.Locals, name, local)
+			put(&d.module.Locals, name, local)
 		}
 	case "variable":
-		declare(d, &d.Variables, block.Labels[0], block, decodeVariable)
+		d.addVariable(block)
 	case "output":
-		declare(d, &d.Outputs, block.Labels[0], block, decodeOutput)
+		declare(d, &d.module.Outputs, block.Labels[0], block, decodeOutput)
 	case "module":
-		declare(d, &d.Calls, block.Labels[0], block, func(declared Block, name string) *Call { return &Call{Block: declared, Name: name} })
+		declare(d, &d.module.Calls, block.Labels[0], block, func(declared Block, name string) *Call { return &Call{Block: declared, Name: name} })
 	case "provider":
 		key := block.Labels[0]
 		if alias := constantString(expressionOf(block.Body, "alias")); alias != "" {
 			key += "." + alias
 		}
-		declare(d, &d.Providers, key, block, decodeProvider)
+		declare(d, &d.module.Providers, key, block, decodeProvider)
 	case "resource":
-		declare(d, &d.Resources, block.Labels[0]+"."+block.Labels[1], block, decodeResource)
+		declare(d, &d.module.Resources, block.Labels[0]+"."+block.Labels[1], block, decodeResource)
 	case addrs.Data, addrs.Ephemeral, addrs.Action:
-		declare(d, &d.Resources, block.Type+"."+block.Labels[0]+"."+block.Labels[1], block, decodeResource)
+		declare(d, &d.module.Resources, block.Type+"."+block.Labels[0]+"."+block.Labels[1], block, decodeResource)
 	case "moved":
 	default:
 		d.addOther(block)
 	}
 }
 
+func (d *decoder) addVariable(block *hclsyntax.Block) {
+	name := block.Labels[0]
+	earlier := d.module.Variables[name]
+	declare(d, &d.module.Variables, name, block, decodeVariable)
+	if earlier != nil {
+		// An override replaces the type, but leaves the defaults of its optional attributes as they were.
+		d.module.Variables[name].Defaults = earlier.Defaults
+	}
+}
+
 func (d *decoder) addOther(block *hclsyntax.Block) {
-	d.others = append(d.others, block)
+	d.module.Others = append(d.module.Others, block)
 	for _, nested := range block.Body.Blocks {
 		if block.Type == "check" && nested.Type == addrs.Data {
 			d.add(nested)
 		}
 	}
 	if provisioners := decodeProvisioners(block.Body); block.Type == "removed" && len(provisioners) > 0 {
-		d.Removed = append(d.Removed, &Removed{Block: blockOf(block), From: dottedName(expressionOf(block.Body, "from")), Provisioners: provisioners})
+		d.module.Removed = append(d.module.Removed, &Removed{Block: blockOf(block), From: DottedName(expressionOf(block.Body, "from")), Provisioners: provisioners})
 	}
 }
 
@@ -112,21 +123,21 @@ func (d *decoder) addSettings(settings *hclsyntax.Body) {
 		case (block.Type == "backend" || block.Type == "state_store") && len(block.Labels) == 1:
 			d.setBackend(block, block.Labels[0])
 		case block.Type == "encryption":
-			d.Encrypted = true
-			d.others = append(d.others, block)
+			d.module.Encrypted = true
+			d.module.Others = append(d.module.Others, block)
 		case block.Type == "required_providers":
 			for name, entry := range block.Body.Attributes {
-				put(&d.RequiredProviders, name, decodeRequirement(entry))
+				put(&d.module.RequiredProviders, name, decodeRequirement(entry))
 			}
 		}
 	}
 }
 
 func (d *decoder) setBackend(block *hclsyntax.Block, backendType string) {
-	if d.Backend != nil && !d.overriding {
+	if d.module.Backend != nil && !d.overriding {
 		d.problem(block, "Duplicate backend configuration")
 	}
-	d.Backend = &Backend{Block: blockOf(block), Type: backendType}
+	d.module.Backend = &Backend{Block: blockOf(block), Type: backendType}
 }
 
 func put[K comparable, V any](entries *map[K]V, key K, entry V) {
@@ -136,24 +147,49 @@ func put[K comparable, V any](entries *map[K]V, key K, entry V) {
 	(*entries)[key] = entry
 }
 
-func blockOf(block *hclsyntax.Block) Block {
-	return Block{Position: positionOf(block.TypeRange), Body: block.Body}
+// blockOf takes the names of the block's meta-arguments. A block that has any may also have an escaping block,
+// whose content is moved up.
+func blockOf(block *hclsyntax.Block, meta ...string) Block {
+	found := Block{Position: PositionOf(block.TypeRange), Body: block.Body, meta: meta}
+	for _, escaping := range block.Body.Blocks {
+		if escaping.Type != "_" || meta == nil || escaping.Body == nil {
+			continue
+		}
+		nameOf := func(name string) string {
+			if slices.Contains(meta, name) {
+				return escaped + name
+			}
+			return name
+		}
+		found.Body = Without(found.Body, "_")
+		for name, attribute := range escaping.Body.Attributes {
+			put((*map[string]*hclsyntax.Attribute)(&found.Body.Attributes), nameOf(name), attribute)
+		}
+		for _, nested := range escaping.Body.Blocks {
+			found.Body.Blocks = append(found.Body.Blocks, &hclsyntax.Block{Type: nameOf(nested.Type), Labels: nested.Labels, Body: nested.Body})
+		}
+	}
+	return found
 }
 
-func (b Block) declaration() Block { return b }
+var metaArguments = map[string][]string{
+	"module": callMeta, "provider": providerMeta,
+	"resource": resourceMeta, addrs.Data: resourceMeta, addrs.Ephemeral: resourceMeta, addrs.Action: resourceMeta,
+}
 
 // declare adds a block under its key, or merges it into the one that it overrides.
-func declare[T interface{ declaration() Block }](d *decoder, declared *map[string]T, key string, block *hclsyntax.Block, decode func(Block, string) T) {
-	merged := blockOf(block)
-	if earlier, found := (*declared)[key]; found {
+func declare[T declared](d *decoder, blocks *map[string]T, key string, block *hclsyntax.Block, decode func(Block, string) T) {
+	merged := blockOf(block, metaArguments[block.Type]...)
+	if earlier, found := (*blocks)[key]; found {
 		if !d.overriding {
 			d.problem(block, "Duplicate "+block.Type+" block")
 			return
 		}
+		overriding := merged.Body
 		merged = earlier.declaration()
-		merged.Body = override(merged.Body, block.Body)
+		merged.Body = override(merged.Body, overriding)
 	}
-	put(declared, key, decode(merged, key))
+	put(blocks, key, decode(merged, key))
 }
 
 // override replaces attributes by name, and nested blocks by type. Only lifecycle is merged argument by argument.
@@ -162,32 +198,43 @@ func override(base, overriding *hclsyntax.Body) *hclsyntax.Body {
 	maps.Copy(merged.Attributes, base.Attributes)
 	for _, block := range overriding.Blocks {
 		// In JSON, a nested block looks like an attribute.
-		delete(merged.Attributes, generatedType(block))
+		delete(merged.Attributes, GeneratedType(block))
 	}
 	maps.Copy(merged.Attributes, overriding.Attributes)
 	for _, block := range base.Blocks {
-		i := slices.IndexFunc(overriding.Blocks, func(other *hclsyntax.Block) bool { return generatedType(other) == generatedType(block) })
+		i := slices.IndexFunc(overriding.Blocks, func(other *hclsyntax.Block) bool { return GeneratedType(other) == GeneratedType(block) })
 		switch {
-		case i < 0 && overriding.Attributes[generatedType(block)] == nil:
+		case i < 0 && overriding.Attributes[GeneratedType(block)] == nil:
 			merged.Blocks = append(merged.Blocks, block)
 		case i >= 0 && block.Type == "lifecycle":
 			lifecycle := *block
-			lifecycle.Body = override(block.Body, overriding.Blocks[i].Body)
+			lifecycle.Body = overrideLifecycle(block.Body, overriding.Blocks[i].Body)
 			merged.Blocks[i] = &lifecycle
 		}
 	}
 	return merged
 }
 
+// overrideLifecycle keeps ignore_changes = all, and any list that is overridden by an empty one.
+func overrideLifecycle(base, overriding *hclsyntax.Body) *hclsyntax.Body {
+	const name = "ignore_changes"
+	before := expressionOf(base, name)
+	list, isList := expressionOf(overriding, name).(*hclsyntax.TupleConsExpr)
+	if before != nil && (hcl.ExprAsKeyword(before) == "all" || isList && len(list.Exprs) == 0) {
+		overriding = Without(overriding, name)
+	}
+	return override(base, overriding)
+}
+
 func decodeRequirement(entry *hclsyntax.Attribute) *ProviderRequirement {
-	requirement := &ProviderRequirement{Position: positionOf(entry.SrcRange)}
+	requirement := &ProviderRequirement{Position: PositionOf(entry.SrcRange)}
 	object, isObject := entry.Expr.(*hclsyntax.ObjectConsExpr)
 	if !isObject {
 		requirement.Version = constantString(entry.Expr)
 		return requirement
 	}
 	for _, item := range object.Items {
-		switch dottedName(item.KeyExpr) {
+		switch DottedName(item.KeyExpr) {
 		case "source":
 			requirement.Source = constantString(item.ValueExpr)
 		case "version":
@@ -199,68 +246,62 @@ func decodeRequirement(entry *hclsyntax.Attribute) *ProviderRequirement {
 
 func decodeProvider(block Block, key string) *Provider {
 	name, alias, _ := strings.Cut(key, ".")
-	return &Provider{Block: block, Name: name, Alias: alias, Version: constantString(expressionOf(block.Body, "version"))}
+	return &Provider{Block: block, Name: name, Alias: alias, Version: constantString(block.Expression("version"))}
 }
 
 func decodeVariable(block Block, name string) *Variable {
 	variable := &Variable{
 		Block:       block,
 		Name:        name,
-		Description: constantString(expressionOf(block.Body, "description")),
+		Description: constantString(block.Expression("description")),
 		Sensitive:   isSwitchedOn(block.Body, "sensitive"),
 		Ephemeral:   isSwitchedOn(block.Body, "ephemeral"),
 		Const:       isSwitchedOn(block.Body, "const"),
-		Type:        cty.DynamicPseudoType,
-		refusesNull: block.Body.Attributes["nullable"] != nil && !isSwitchedOn(block.Body, "nullable"),
+		Nullable:    block.Expression("nullable") == nil || isSwitchedOn(block.Body, "nullable"),
 	}
-	if expr := expressionOf(block.Body, "default"); expr != nil {
+	if expr := block.Expression("default"); expr != nil {
 		variable.Default = constant(expr)
 	}
-	if expr := expressionOf(block.Body, "type"); expr != nil {
-		switch dottedName(expr) {
-		case "list":
-			variable.Type = cty.List(cty.DynamicPseudoType)
-		case "map":
-			variable.Type = cty.Map(cty.DynamicPseudoType)
-		default:
-			variable.Type, variable.optionalDefaults, _ = typeexpr.TypeConstraintWithDefaults(expr)
-		}
-	}
+	variable.Type, variable.Defaults = decodeType(block.Expression("type"))
 	return variable
 }
 
+// decodeType gives cty.DynamicPseudoType for an expression that is nil or no type.
+func decodeType(expr hclsyntax.Expression) (cty.Type, *typeexpr.Defaults) {
+	if expr == nil {
+		return cty.DynamicPseudoType, nil
+	}
+	switch DottedName(expr) {
+	case "list":
+		return cty.List(cty.DynamicPseudoType), nil
+	case "map":
+		return cty.Map(cty.DynamicPseudoType), nil
+	}
+	ty, defaults, _ := typeexpr.TypeConstraintWithDefaults(expr)
+	return ty, defaults
+}
+
 func decodeOutput(block Block, name string) *Output {
-	return &Output{
+	output := &Output{
 		Block:       block,
 		Name:        name,
-		Description: constantString(expressionOf(block.Body, "description")),
+		Description: constantString(block.Expression("description")),
 		Sensitive:   isSwitchedOn(block.Body, "sensitive"),
 		Ephemeral:   isSwitchedOn(block.Body, "ephemeral"),
 	}
+	output.Type, output.Defaults = decodeType(block.Expression("type"))
+	return output
 }
 
 func decodeResource(block Block, address string) *Resource {
-	resource := &Resource{Block: block, Mode: addrs.Managed, Address: address, Provisioners: decodeProvisioners(block.Body)}
-	typeAndName := address
-	if strings.Count(address, ".") > 1 {
-		resource.Mode, typeAndName, _ = strings.Cut(address, ".")
-	}
-	resource.Type, resource.Name, _ = strings.Cut(typeAndName, ".")
+	parts := addrs.ParseResource(address)
+	resource := &Resource{Block: block, Address: address, Mode: parts.Mode, Type: parts.Type, Name: parts.Name}
+	resource.Provisioners = decodeProvisioners(block.Body)
 	resource.ProviderName, _, _ = strings.Cut(resource.Type, "_")
-	if expr := expressionOf(block.Body, "provider"); expr != nil {
-		resource.ProviderName, resource.ProviderAlias, _ = strings.Cut(dottedName(expr), ".")
+	if expr := block.Expression("provider"); expr != nil {
+		resource.ProviderName, resource.ProviderAlias, _ = strings.Cut(DottedName(expr), ".")
 	}
-	resource.DependsOn = dependsOn(block.Body)
 	return resource
-}
-
-func dependsOn(body *hclsyntax.Body) (addresses []string) {
-	if list, isList := expressionOf(body, "depends_on").(*hclsyntax.TupleConsExpr); isList {
-		for _, expr := range list.Exprs {
-			addresses = append(addresses, dottedName(expr))
-		}
-	}
-	return addresses
 }
 
 func decodeProvisioners(body *hclsyntax.Body) (provisioners []*Provisioner) {
@@ -268,8 +309,8 @@ func decodeProvisioners(body *hclsyntax.Body) (provisioners []*Provisioner) {
 		if block.Type != "provisioner" || len(block.Labels) != 1 {
 			continue
 		}
-		provisioner := &Provisioner{Block: blockOf(block), Type: block.Labels[0], When: "create"}
-		if dottedName(expressionOf(block.Body, "when")) == "destroy" {
+		provisioner := &Provisioner{Block: blockOf(block, provisionerMeta...), Type: block.Labels[0], When: "create"}
+		if DottedName(expressionOf(block.Body, "when")) == "destroy" {
 			provisioner.When = "destroy"
 		}
 		provisioners = append(provisioners, provisioner)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/configtest"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
@@ -16,7 +18,7 @@ func TestAccDependenciesAgreeWithTheState(t *testing.T) {
 	t.Parallel()
 	actual := tftest.NewModule(t, nil)
 	actual.UseProviders(tftest.TLS)
-	actual.Dir = write(t, files{
+	actual.Dir = configtest.Write(t, configtest.Files{
 		"main.tf": `
 resource "terraform_data" "gate" {}
 resource "terraform_data" "other" {}
@@ -59,7 +61,7 @@ output "constant" { value = 1 }`,
 	if err := json.Unmarshal([]byte(actual.Read("terraform.tfstate")), &state); err != nil {
 		t.Fatal(err)
 	}
-	tree, err := new(config.Loader).Tree(config.Root{Dir: actual.Dir})
+	tree, err := eval.Load(new(config.Loader), config.Root{Dir: actual.Dir})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,16 +71,16 @@ output "constant" { value = 1 }`,
 		for _, resource := range state.Resources {
 			node, _ := tree.Find(resource.Module)
 			address := strings.TrimPrefix(node.Address+"."+resource.Type+"."+resource.Name, ".")
-			expect(t, fmt.Sprint(address, " waits for ", block), dependents[address], slices.Contains(resource.Instances[0].Dependencies, block))
+			configtest.Expect(t, fmt.Sprint(address, " waits for ", block), dependents[address], slices.Contains(resource.Instances[0].Dependencies, block))
 		}
 	}
 }
 
 func TestFunctionCalls(t *testing.T) {
 	t.Parallel()
-	tree, top := readTree(t, config.Root{}, files{
+	tree, top := configtest.ReadTree(t, config.Root{}, configtest.Files{
 		"main.tf":   `module "a" { source = "./m" };module "b" { source = "./m" };locals { a = "provider::x::f()" };output "o" { value = [provider::x::f(1)] }`,
 		"m/main.tf": `resource "x_y" "r" {;block { a = provider::x::f(1) };}`,
 	})
-	expect(t, "calls", relative(fmt.Sprint(tree.FunctionCalls("provider::x::f")), top), "[m/main.tf:2 main.tf:4]")
+	configtest.Expect(t, "calls", configtest.Relative(fmt.Sprint(tree.FunctionCalls("provider::x::f")), top), "[m/main.tf:2 main.tf:4]")
 }

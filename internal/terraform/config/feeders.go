@@ -27,8 +27,7 @@ type Feeders struct {
 func (t *Tree) FeedersOf(addresses []string, throughResources bool) *Feeders {
 	f := &Feeders{Variables: map[string]bool{}, Reads: map[string][][]string{}, throughResources: throughResources, followed: map[string]bool{}}
 	for _, address := range addresses {
-		node, rest := t.Find(address)
-		block, _ := cutKey(rest)
+		node, block := t.Find(address)
 		f.Incomplete = !f.follow(node, block) || f.Incomplete
 	}
 	return f
@@ -54,7 +53,7 @@ func (f *Feeders) follow(node *Tree, address string) bool {
 		if node.Parent == nil {
 			f.Variables[name] = true
 		} else {
-			f.addExpression(node.Parent, expressionOf(node.Call.Body, name))
+			f.addExpression(node.Parent, node.Call.Argument(name))
 			f.addExpression(node.Parent, expressionOf(node.Call.Body, "for_each"))
 		}
 	case module.Resources[address] != nil:
@@ -80,12 +79,12 @@ func (f *Feeders) addExpression(node *Tree, expr hclsyntax.Expression) {
 		return
 	}
 	eachReference(expr, func(traversal hcl.Traversal) {
-		address, length := resourceAddress(traversal)
+		address, steps := SplitReference(traversal)
 		switch resource := node.Module.Resources[address]; {
 		case traversal.RootName() == "module":
-			f.addOutputs(node.Children[nameAt(traversal, 1)], traversal)
+			f.addOutputs(node.Children[StepName(traversal, 1)], traversal)
 		case resource != nil:
-			f.Reads[node.prefix()+address] = append(f.Reads[node.prefix()+address], stepsWithin(resource.Body, traversal[length:]))
+			f.Reads[node.prefix()+address] = append(f.Reads[node.prefix()+address], resource.AttributePath(steps))
 			if f.throughResources {
 				f.follow(node, address)
 			}
@@ -103,7 +102,7 @@ func (f *Feeders) addOutputs(child *Tree, reference hcl.Traversal) {
 		}
 		return
 	}
-	steps := stepsWithin(child.Call.Body, reference[2:])
+	steps := child.Call.AttributePath(reference[2:])
 	for name := range child.Module.Outputs {
 		if len(steps) == 0 || steps[0] == "" || steps[0] == name {
 			f.follow(child, "output."+name)
@@ -117,15 +116,4 @@ func (f *Feeders) addArgumentOf(child *Tree, expr hclsyntax.Expression) {
 		f.followed[key] = true
 		f.addExpression(child.Parent, expr)
 	}
-}
-
-// stepsWithin names the steps that follow a block's address and its instance key.
-func stepsWithin(body *hclsyntax.Body, steps hcl.Traversal) (names []string) {
-	if isRepeated(body) && len(steps) > 0 {
-		steps = steps[1:]
-	}
-	for i := range steps {
-		names = append(names, nameAt(steps, i))
-	}
-	return names
 }

@@ -1,8 +1,12 @@
-// Package config reads the configuration files of Terraform and OpenTofu, and evaluates them as far as is possible
-// without a provider.
+// Package config loads the .tf files of Terraform and OpenTofu, and follows the references between their blocks.
+// Package eval evaluates what it loads.
+//
+// A [Loader] reads a folder into a [Module], and a root with the modules that it calls into a [Tree]. [ReadSaved] gives
+// the same from a saved plan. JSON files are turned into the native syntax, and override files are merged in, so nothing
+// else needs to know of either.
 //
 // Mistakes in the files are for Terraform to report. They are kept as problems, beside whatever could still be read.
-// Nothing that a [Loader] hands out may be changed, since roots share it.
+// Nothing that a Loader hands out may be changed, since roots share it.
 package config
 
 import (
@@ -15,6 +19,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
 )
 
 // Product is the program that reads the files.
@@ -111,21 +117,22 @@ func readFolder(dir string) ([]file, error) {
 	files := make([]file, len(names))
 	for i, name := range names {
 		files[i].name = name
-		files[i].content, files[i].err = readRegularFile(filepath.Join(dir, name))
+		files[i].content, files[i].err = ReadFile(filepath.Join(dir, name))
 	}
 	return files, err
 }
 
-// readRegularFile follows symbolic links, but opens no pipe or device, whose reading might never end.
-func readRegularFile(path string) ([]byte, error) {
+// ReadFile follows symlinks, but opens no pipe or device, whose reading might never end.
+func ReadFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("%s %w", path, errTooLarge)
+	}
+	if err := fileLimit.Check(int(info.Size())); err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
 	}
 	return os.ReadFile(path)
 }
@@ -146,8 +153,8 @@ func digestOf(dir string, files []file) (string, error) {
 	}
 	digest := sha256.New()
 	for _, file := range files {
-		switch {
-		case errors.Is(file.err, errTooLarge):
+		switch _, isTooLarge := errors.AsType[*limit.Error](file.err); {
+		case isTooLarge:
 			// Terraform would read it, so the digest must not pass over it.
 			return "", file.err
 		case file.err != nil:

@@ -20,16 +20,17 @@ var nestedBlocks = map[string]map[string]int{
 	"cloud":       {"workspaces": 0},
 	"variable":    {"validation": 0},
 	"output":      {"precondition": 0},
-	"provider":    {"dynamic": 1},
-	"module":      {"lifecycle": 0},
+	"provider":    {"dynamic": 1, "_": 0},
+	"module":      {"lifecycle": 0, "_": 0},
 	"check":       {"data": 2, "assert": 0},
-	"resource":    {"lifecycle": 0, "provisioner": 1, "connection": 0, "dynamic": 1},
-	"data":        {"lifecycle": 0, "dynamic": 1},
-	"ephemeral":   {"lifecycle": 0, "dynamic": 1},
+	"resource":    {"lifecycle": 0, "provisioner": 1, "connection": 0, "dynamic": 1, "_": 0},
+	"data":        {"lifecycle": 0, "dynamic": 1, "_": 0},
+	"ephemeral":   {"lifecycle": 0, "dynamic": 1, "_": 0},
 	"action":      {"config": 0},
 	"removed":     {"lifecycle": 0, "provisioner": 1, "connection": 0},
 	"lifecycle":   {"precondition": 0, "postcondition": 0, "action_trigger": 0},
-	"provisioner": {"connection": 0},
+	"provisioner": {"connection": 0, "_": 0},
+	"_":           {"dynamic": 1},
 	"dynamic":     {"content": 0},
 	"content":     {"dynamic": 1},
 }
@@ -73,6 +74,10 @@ func (t *jsonTranslator) body(body hcl.Body, kind string) *hclsyntax.Body {
 			where = block.LabelRanges[len(block.LabelRanges)-1]
 		}
 		native.Blocks = append(native.Blocks, &hclsyntax.Block{Type: block.Type, Labels: block.Labels, TypeRange: where, Body: t.body(block.Body, block.Type)})
+	}
+	if kind == "" {
+		// A file has only blocks, and may be an array of objects, which hcl refuses to search for attributes.
+		return native
 	}
 	attributes, diags := rest.JustAttributes()
 	t.diags = append(t.diags, diags...)

@@ -1,15 +1,18 @@
 package config
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 )
 
 // Loader reads each folder once, however many roots use it. The zero value is ready, and safe for concurrent use.
 type Loader struct {
-	folders  onceEach[*folder]
-	resolved onceEach[string]
+	folders  once.Map[string, *folder]
+	resolved once.Map[string, string]
 }
 
 // folder holds a module for each product. They are one, unless the folder has .tofu files.
@@ -18,10 +21,10 @@ type folder struct {
 	err     error
 }
 
-// Module returns what the product reads in dir, which should be absolute and free of symbolic links.
+// Module returns what the product reads in dir, which should be absolute and free of symlinks.
 // The error is for a folder that cannot be listed or a file over the limit, and is an [*EmptyFolderError] if there is nothing to read.
 func (l *Loader) Module(dir string, product Product) (*Module, error) {
-	loaded := l.folders.get(dir, loadFolder)
+	loaded := l.folders.Get(dir, func() *folder { return loadFolder(dir) })
 	if loaded.err != nil {
 		return nil, loaded.err
 	}
@@ -48,9 +51,9 @@ func loadFolder(dir string) *folder {
 	return loaded
 }
 
-// resolve follows the symbolic links in a path, which it leaves as it is if it does not exist.
+// resolve follows the symlinks in a path, which it leaves as it is if it does not exist.
 func (l *Loader) resolve(path string) string {
-	return l.resolved.get(path, func(path string) string {
+	return l.resolved.Get(path, func() string {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			return target
 		}
@@ -58,39 +61,35 @@ func (l *Loader) resolve(path string) string {
 	})
 }
 
-// NeedsOpenTofu returns the file that shows a root to be written for OpenTofu, or "". That is a .tofu file or an
-// encryption block in the root, or a .tofu file in a local module that has no .tf file of the same name for Terraform.
-func (l *Loader) NeedsOpenTofu(dir string) string {
-	tree, err := l.Tree(Root{Dir: dir, Product: OpenTofu})
+// Tree reads a root and the modules that it calls. The error is that of [Loader.Module] for the root's own folder.
+func (l *Loader) Tree(root Root, sources func(*Tree) Sources) (*Tree, error) {
+	module, err := l.Module(root.Dir, root.Product)
 	if err != nil {
-		return ""
+		return nil, err
 	}
-	for node := range tree.All() {
-		if node.Module == nil {
-			continue
+	var installed map[string]string
+	if root.DataDir != "" && len(module.Calls) > 0 {
+		installed = installedModules(root.Path(root.DataDir))
+	}
+	tree := &Tree{Module: module, Root: &root}
+	tree.grow(sources(tree), func(node *Tree) (*Module, error) {
+		dir, isInstalled := installed[node.key()]
+		switch {
+		case isLocalSource(node.Source):
+			dir = fromDir(node.Parent.Module.Dir, node.Source)
+		case isInstalled:
+			dir = root.Path(dir)
+		case node.Source == "":
+			return nil, errors.New("its source cannot be evaluated")
+		default:
+			return nil, nil
 		}
-		for _, name := range node.Module.Files {
-			stem, language, syntax := splitName(name)
-			if language == ".tofu" && (node == tree || !slices.Contains(node.Module.Ignored, stem+".tf"+syntax)) {
-				return filepath.Join(node.Module.Dir, name)
-			}
+		dir = l.resolve(dir)
+		module, err := l.Module(dir, root.Product)
+		if _, isEmpty := errors.AsType[*EmptyFolderError](err); isEmpty {
+			return &Module{Dir: dir}, nil
 		}
-	}
-	for _, block := range tree.Module.others {
-		if block.Type == "encryption" {
-			return block.TypeRange.Filename
-		}
-	}
-	return ""
-}
-
-// onceEach computes one value for each key, while other callers for that key wait.
-type onceEach[V any] struct{ entries sync.Map }
-
-func (o *onceEach[V]) get(key string, compute func(string) V) V {
-	entry, found := o.entries.Load(key)
-	if !found {
-		entry, _ = o.entries.LoadOrStore(key, sync.OnceValue(func() V { return compute(key) }))
-	}
-	return entry.(func() V)()
+		return module, err
+	})
+	return tree, nil
 }

@@ -1,12 +1,12 @@
 package config
 
 import (
+	"slices"
 	"strings"
-	"sync"
 
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 )
 
 // Module is what one product reads in one folder, with override files merged in.
@@ -35,111 +35,17 @@ type Module struct {
 	Resources map[string]*Resource
 	// Removed holds the removed blocks that have provisioners.
 	Removed []*Removed
+	// Others holds the check, import and removed blocks, and those of kinds that we do not know.
+	Others []*hclsyntax.Block
 
-	// others holds the check, import and removed blocks, and those of kinds that we do not know.
-	others []*hclsyntax.Block
-	// searched holds the result of findRemoteStates, which all the roots that call the module share.
-	searched struct {
-		sync.Once
-		remoteStates []*remoteStateBlock
-	}
-}
-
-func (m *Module) remoteStates() []*remoteStateBlock {
-	m.searched.Do(func() { m.searched.remoteStates = m.findRemoteStates() })
-	return m.searched.remoteStates
-}
-
-// Block is what all declarations have.
-type Block struct {
-	Position
-	Body *hclsyntax.Body
-}
-
-// Backend is a backend block, or a cloud block, whose Type is "cloud".
-type Backend struct {
-	Block
-	Type string
-}
-
-// UsesVariables reports whether a setting refers to anything, as OpenTofu allows.
-func (b *Backend) UsesVariables() (found bool) {
-	eachExpression(b.Body, func(expr hclsyntax.Expression) { found = found || len(expr.Variables()) > 0 })
-	return found
-}
-
-// ProviderRequirement is an entry of required_providers. Source and Version are as written, or empty.
-type ProviderRequirement struct {
-	Position
-	Source, Version string
-}
-
-// Provider is a provider block.
-type Provider struct {
-	Block
-	// Version is the constraint that old configurations give here.
-	Name, Alias, Version string
-}
-
-// Variable is a variable block.
-type Variable struct {
-	Block
-	Name, Description string
-	// Each of these is true unless it is absent or plainly false.
-	Sensitive, Ephemeral, Const bool
-	// Default is cty.NilVal if there is none.
-	Default cty.Value
-	// Type is cty.DynamicPseudoType if there is none.
-	Type cty.Type
-
-	optionalDefaults *typeexpr.Defaults
-	refusesNull      bool
-}
-
-// Output is an output block.
-type Output struct {
-	Block
-	Name, Description    string
-	Sensitive, Ephemeral bool
-}
-
-// Call is a module block. Its source and version may be computed, so they are in [Tree].
-type Call struct {
-	Block
-	Name string
-}
-
-// Resource is a resource, data, ephemeral or action block.
-type Resource struct {
-	Block
-	Mode, Type, Name string
-	// Address is as in "aws_vpc.main" or "data.aws_ami.base", without the module.
-	Address string
-	// ProviderName is the local name of its provider. ProviderAlias is empty for the default configuration.
-	ProviderName, ProviderAlias string
-	Provisioners                []*Provisioner
-	// DependsOn holds the addresses in depends_on, without instance keys.
-	DependsOn []string
-}
-
-// Provisioner is a provisioner block.
-type Provisioner struct {
-	Block
-	// When is "create" or "destroy".
-	Type, When string
-}
-
-// Removed is a removed block, whose provisioners run when the resource is destroyed.
-type Removed struct {
-	Block
-	// From is the resource's address, from this module on.
-	From         string
-	Provisioners []*Provisioner
+	// All the roots that call the module share these.
+	remoteStates once.Value[[]*RemoteState]
+	owners       once.Value[map[*hclsyntax.Body]owner]
 }
 
 // NeedsInit reports whether the module has a backend, a module call or a provider to install. In doubt, it has.
 func (m *Module) NeedsInit() bool {
-	if m.Backend != nil || len(m.Calls) > 0 || len(m.RequiredProviders) > 0 || len(m.Providers) > 0 || len(m.Problems) > 0 {
+	if m.Backend != nil || len(m.Calls)+len(m.RequiredProviders)+len(m.Providers)+len(m.Problems) > 0 {
 		return true
 	}
 	for _, resource := range m.Resources {
@@ -150,17 +56,76 @@ func (m *Module) NeedsInit() bool {
 	return false
 }
 
-// runsRemotely reports whether plans may be made in HCP Terraform, or in a service like it.
-func (m *Module) runsRemotely() bool {
+// RunsRemotely reports whether plans may be made in HCP Terraform, or in a service like it.
+func (m *Module) RunsRemotely() bool {
 	return m.Backend != nil && (m.Backend.Type == "cloud" || m.Backend.Type == "remote")
 }
 
 // EphemeralVariables returns the sorted names of the variables that a saved plan does not keep.
 func (m *Module) EphemeralVariables() (names []string) {
-	for name, variable := range inOrder(m.Variables) {
+	for name, variable := range InOrder(m.Variables) {
 		if variable.Ephemeral {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// RemoteStates returns the module's terraform_remote_state blocks, in the order of their names.
+func (m *Module) RemoteStates() []*RemoteState {
+	return m.remoteStates.Get(func() []*RemoteState { return findRemoteStates(m) })
+}
+
+type owner struct {
+	address string
+	block   Block
+}
+
+// OwnerOf returns a provisioner's resource, and any other provider, resource or module block itself.
+// The address is within the module, and empty for any other block.
+func (m *Module) OwnerOf(block Block) (address string, _ Block) {
+	found := m.owners.Get(func() map[*hclsyntax.Body]owner {
+		owners := map[*hclsyntax.Body]owner{}
+		add := func(address string, block Block, provisioners []*Provisioner) {
+			owners[block.Body] = owner{address, block}
+			for _, provisioner := range provisioners {
+				owners[provisioner.Body] = owner{address, block}
+			}
+		}
+		for key, provider := range m.Providers {
+			add("provider."+key, provider.Block, nil)
+		}
+		for name, call := range m.Calls {
+			add("module."+name, call.Block, nil)
+		}
+		for address, resource := range m.Resources {
+			add(address, resource.Block, resource.Provisioners)
+		}
+		for _, removed := range m.Removed {
+			add(removed.From, removed.Block, removed.Provisioners)
+		}
+		return owners
+	})[block.Body]
+	return found.address, found.block
+}
+
+// eachExpression visits every expression of the module.
+func (m *Module) eachExpression(visit func(hclsyntax.Expression)) {
+	for _, local := range m.Locals {
+		visit(local.Expr)
+	}
+	bodies := slices.Concat(bodiesOf(m.Variables), bodiesOf(m.Outputs), bodiesOf(m.Calls), bodiesOf(m.Providers), bodiesOf(m.Resources))
+	for _, block := range m.Others {
+		bodies = append(bodies, block.Body)
+	}
+	for _, body := range bodies {
+		eachExpression(body, visit)
+	}
+}
+
+func bodiesOf[T declared](blocks map[string]T) (bodies []*hclsyntax.Body) {
+	for _, block := range blocks {
+		bodies = append(bodies, block.declaration().Body)
+	}
+	return bodies
 }

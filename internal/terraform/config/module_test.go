@@ -11,6 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/configtest"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
@@ -19,7 +21,7 @@ func TestAccTheProductReadsTheSameFiles(t *testing.T) {
 	t.Parallel()
 	native := func(name, file string) string { return fmt.Sprintf("output %q { value = %q }\n", name, file) }
 	inJSON := func(name, file string) string { return fmt.Sprintf(`{"output": {%q: {"value": %q}}}`, name, file) }
-	contents := files{"target.txt": native("linked", "target.txt"), "link.tf": "-> target.txt", "folder.tf/x.tf": native("folder", "x.tf")}
+	contents := configtest.Files{"target.txt": native("linked", "target.txt"), "link.tf": "-> target.txt", "folder.tf/x.tf": native("folder", "x.tf")}
 	for file, name := range map[string]string{
 		"a.tf": "a", "a.tofu": "a", "a.tf.json": "a_json", "b.tf": "b", "b.tofu.json": "b_json", "c.tf.json": "c", "c.tofu.json": "c", "d.tofu": "d",
 		".hidden.tf": "hidden", "e.tf~": "backup", "#f.tf#": "autosave", "g.TF": "upper", "#h.tf": "hash", "i.tfvars.json": "variables", "override_not.tf": "not",
@@ -30,7 +32,7 @@ func TestAccTheProductReadsTheSameFiles(t *testing.T) {
 		}
 	}
 	actual := tftest.NewModule(t, nil)
-	actual.Dir = write(t, contents)
+	actual.Dir = configtest.Write(t, contents)
 	actual.Want(0, "apply", "-auto-approve")
 	product := config.Terraform
 	if tftest.Terraform(t).OpenTofu {
@@ -45,18 +47,18 @@ func TestAccTheProductReadsTheSameFiles(t *testing.T) {
 		value, _ := output.Body.Attributes["value"].Expr.Value(nil)
 		outputs.Has(fmt.Sprintf("%s = %q", name, value.AsString()))
 	}
-	expect(t, outputs.Stdout, len(module.Outputs), outputs.Count(" = "))
+	configtest.Expect(t, outputs.Stdout, len(module.Outputs), outputs.Count(" = "))
 }
 
 func TestDigestIsTheReleasedOne(t *testing.T) {
 	t.Parallel()
-	contents := files{"main.tf": "locals {}\r\n", "a_override.tf": "", "main.tofu": "# b\n", "z.tf.json": "{}", "README.md": "x"}
+	contents := configtest.Files{"main.tf": "locals {}\r\n", "a_override.tf": "", "main.tofu": "# b\n", "z.tf.json": "{}", "README.md": "x"}
 	const released = "9e34dc731b4c7fa430f84c4f348135fcfac7a661a0d7aa85aadb1e27b65c5b67"
-	expect(t, "Terraform", readModule(t, config.Terraform, contents).Digest, released)
-	expect(t, "OpenTofu", readModule(t, config.OpenTofu, contents).Digest, released)
-	dir := write(t, files{"root/main.tf": "-> ../m/main.tf", "root/data/modules/modules.json": `{"Modules": [{"Key": "m", "Dir": "../m"}, {"Key": "gone", "Dir": "x"}]}`, "m/main.tf": ""})
+	configtest.Expect(t, "Terraform", configtest.ReadModule(t, config.Terraform, contents).Digest, released)
+	configtest.Expect(t, "OpenTofu", configtest.ReadModule(t, config.OpenTofu, contents).Digest, released)
+	dir := configtest.Write(t, configtest.Files{"root/main.tf": "-> ../m/main.tf", "root/data/modules/modules.json": `{"Modules": [{"Key": "m", "Dir": "../m"}, {"Key": "gone", "Dir": "x"}]}`, "m/main.tf": ""})
 	digest, _ := config.Digest(filepath.Join(dir, "m"))
-	expect(t, "installed", fmt.Sprint(config.InstalledDigests(filepath.Join(dir, "root"), "data")), fmt.Sprintf("map[:%s gone: m:%[1]s]", digest))
+	configtest.Expect(t, "installed", fmt.Sprint(config.InstalledDigests(filepath.Join(dir, "root"), "data")), fmt.Sprintf("map[:%s gone: m:%[1]s]", digest))
 }
 
 func TestBothSyntaxesGiveTheSameModule(t *testing.T) {
@@ -81,22 +83,22 @@ module "m" { source = "x/y/z" }`, "\n", "\r\n"),
 "check": {"c": {"data": {"x_y": {"d": {}}}}}, "ephemeral": {"x_y": {"e": {}}}, "action": {"x_y": {"a": {}}},
 "removed": {"from": "x_y.gone", "provisioner": {"file": {}}}, "module": {"m": {"source": "x/y/z"}}}`,
 	} {
-		m := readModule(t, config.OpenTofu, files{name: content})
+		m := configtest.ReadModule(t, config.OpenTofu, configtest.Files{name: content})
 		if len(m.Problems) > 0 {
 			t.Fatal(m.Problems)
 		}
 		a, r := m.Variables["a"], m.Resources["aws_vpc.r"]
 		got := fmt.Sprintln(m.Backend.Type, m.Backend.UsesVariables(), m.Encrypted, m.RequiredProviders["aws"].Source, m.RequiredProviders["aws"].Version, m.RequiredProviders["old"].Version,
-			a.Type.Equals(cty.List(cty.String)), show(a.Default), a.Description, a.Sensitive, a.Const, m.EphemeralVariables(), m.Outputs["o"].Sensitive, m.Providers["aws.b"].Alias,
-			r.Mode, r.ProviderName, r.ProviderAlias, r.DependsOn, r.Provisioners[0].Type, r.Provisioners[0].When,
+			a.Type.Equals(cty.List(cty.String)), configtest.Show(a.Default), a.Description, a.Sensitive, a.Const, m.EphemeralVariables(), m.Outputs["o"].Sensitive, m.Providers["aws.b"].Alias,
+			r.Mode, r.ProviderName, r.ProviderAlias, r.DependsOn(), r.Provisioners[0].Type, r.Provisioners[0].When,
 			m.Resources["data.x_y.d"].Mode, m.Resources["ephemeral.x_y.e"].ProviderName, m.Resources["action.x_y.a"].Name, m.Removed[0].From, m.Calls["m"].Name)
-		expect(t, name, got, "s3 true true x/aws ~> 6 1.0 true [${x}] A true false [a] true b managed aws b [module.m data.x_y.d] local-exec destroy data x a x_y.gone m\n")
+		configtest.Expect(t, name, got, "s3 true true x/aws ~> 6 1.0 true [${x}] A true false [a] true b managed aws b [module.m data.x_y.d] local-exec destroy data x a x_y.gone m\n")
 	}
 }
 
 func TestOverridesAreMerged(t *testing.T) {
 	t.Parallel()
-	tree, top := readTree(t, config.Root{}, files{
+	tree, top := configtest.ReadTree(t, config.Root{}, configtest.Files{
 		"main.tf": `terraform {;cloud {};}
 variable "v" {;default = 1;sensitive = true;}
 resource "x_y" "r" {;a = 1;b = 1;one { n = 1 };two { n = 1 };two { n = 2 };provisioner "file" {};}`,
@@ -105,11 +107,11 @@ variable "v" { default = 2 }
 resource "x_y" "r" {;b = var.v;dynamic "two" {;for_each = [3];content { n = two.value };};}`,
 	})
 	resource := tree.Resource("x_y.r")
-	expect(t, "backend", tree.Module.Backend.Type, "gcs")
-	expect(t, "sensitive", tree.Module.Variables["v"].Sensitive, true)
-	expect(t, "provisioners", len(resource.Provisioners), 1)
-	expect(t, "position", relative(resource.String(), top), "main.tf:8")
-	expect(t, "arguments", show(tree.Evaluate().Arguments(tree, resource.Block)[0].Arguments), "{a:1,b:2,one:[{n:1}],two:[{n:3}]}")
+	configtest.Expect(t, "backend", tree.Module.Backend.Type, "gcs")
+	configtest.Expect(t, "sensitive", tree.Module.Variables["v"].Sensitive, true)
+	configtest.Expect(t, "provisioners", len(resource.Provisioners), 1)
+	configtest.Expect(t, "position", configtest.Relative(resource.Position.String(), top), "main.tf:8")
+	configtest.Expect(t, "arguments", configtest.Show(eval.New(tree).Arguments(tree, resource.Block)[0].Arguments), "{a:1,b:2,one:[{n:1}],two:[{n:3}]}")
 }
 
 func TestNeedsInit(t *testing.T) {
@@ -123,28 +125,10 @@ func TestNeedsInit(t *testing.T) {
 		`terraform {;backend "local" {};}`:             true,
 		`locals {`:                                     true,
 	} {
-		expect(t, content, readModule(t, config.Terraform, files{"main.tf": content}).NeedsInit(), want)
+		configtest.Expect(t, content, configtest.ReadModule(t, config.Terraform, configtest.Files{"main.tf": content}).NeedsInit(), want)
 	}
 }
 
-func TestNeedsOpenTofu(t *testing.T) {
-	t.Parallel()
-	const call = `module "m" { source = "./m" }`
-	for _, test := range []struct {
-		files files
-		want  string
-	}{
-		{files{"main.tf": "# encryption {}"}, ""},
-		{files{"main.tofu": "", "variables.tf": ""}, "main.tofu"},
-		{files{"main.tofu.json": "{}", "main.tf.json": "{}"}, "main.tofu.json"},
-		{files{"a.tf": "terraform {;encryption {};}"}, "a.tf"},
-		{files{"main.tf": call, "m/main.tofu": ""}, "m/main.tofu"},
-		{files{"main.tf": call, "m/main.tofu": "", "m/main.tf": ""}, ""},
-	} {
-		dir := write(t, test.files)
-		expect(t, fmt.Sprint(test.files), relative(new(config.Loader).NeedsOpenTofu(dir), dir), test.want)
-	}
-}
 
 func TestABadFileIsAProblemAndHidesNoOther(t *testing.T) {
 	t.Parallel()
@@ -165,8 +149,8 @@ func TestABadFileIsAProblemAndHidesNoOther(t *testing.T) {
 		{"b.tf.json", `{"locals": {"a": "${` + strings.Repeat("(", deep) + `}"}}`, "b.tf.json:1: Too complex"},
 		{"b.tf.json", `{"resource": 1}`, "b.tf.json:1: "},
 	} {
-		module := readModule(t, config.OpenTofu, files{"a.tf": `terraform {;backend "s3" {};}`, test.name: test.content, "c.tf": `variable "c" {}`})
-		if len(module.Problems) != 1 || !strings.HasPrefix(relative(module.Problems[0].Error(), module.Dir), test.want) || module.Backend == nil || module.Variables["c"] == nil {
+		module := configtest.ReadModule(t, config.OpenTofu, configtest.Files{"a.tf": `terraform {;backend "s3" {};}`, test.name: test.content, "c.tf": `variable "c" {}`})
+		if len(module.Problems) != 1 || !strings.HasPrefix(configtest.Relative(module.Problems[0].Error(), module.Dir), test.want) || module.Backend == nil || module.Variables["c"] == nil {
 			t.Errorf("%.40q: got %v, want %s", test.content, module.Problems, test.want)
 		}
 	}
@@ -174,7 +158,7 @@ func TestABadFileIsAProblemAndHidesNoOther(t *testing.T) {
 
 func TestAFolderThatCannotBeRead(t *testing.T) {
 	t.Parallel()
-	dir := write(t, files{"empty/README.md": "", "huge/main.tf": ""})
+	dir := configtest.Write(t, configtest.Files{"empty/README.md": "", "huge/main.tf": ""})
 	if err := os.Truncate(filepath.Join(dir, "huge", "main.tf"), 64<<20+1); err != nil {
 		t.Fatal(err)
 	}

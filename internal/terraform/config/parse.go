@@ -2,26 +2,25 @@ package config
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
 )
 
-// Limits of one file.
+// The limits of one file.
+var fileLimit = limit.Limit{Max: 64 << 20, Text: "is larger than 64 MiB, which is the limit for one file"}
+
 const (
-	maxFileBytes = 64 << 20
 	maxNesting   = 1000
 	maxOperators = 20_000 // in one top-level block
 )
-
-var errTooLarge = errors.New("is larger than 64 MiB, which is the limit for one file")
 
 // Position is a line of a file. The line is 0 where the whole file or folder is meant.
 type Position struct {
@@ -36,21 +35,23 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-func positionOf(where hcl.Range) Position {
+// PositionOf returns the line at which a range starts.
+func PositionOf(where hcl.Range) Position {
 	return Position{File: where.Filename, Line: where.Start.Line}
 }
 
 // Problem is something that could not be read or understood. It never quotes a value.
 type Problem struct {
-	Position
-	Summary string
+	Position Position
+	Summary  string
 }
 
 func (p Problem) Error() string {
-	return p.String() + ": " + p.Summary
+	return p.Position.String() + ": " + p.Summary
 }
 
-func unreadable(path string) Problem {
+// Unreadable is the problem of a file that cannot be read.
+func Unreadable(path string) Problem {
 	return Problem{Position: Position{File: path}, Summary: "Cannot be read"}
 }
 
@@ -62,7 +63,7 @@ func firstProblem(path string, diags hcl.Diagnostics) []Problem {
 		}
 		problem := Problem{Position: Position{File: path}, Summary: diag.Summary}
 		if diag.Subject != nil {
-			problem.Line = diag.Subject.Start.Line
+			problem.Position.Line = diag.Subject.Start.Line
 		}
 		return []Problem{problem}
 	}
@@ -90,12 +91,21 @@ func parseNative(path string, content []byte) (*hclsyntax.Body, hcl.Diagnostics)
 }
 
 func parseJSON(path string, content []byte) (hcl.Body, hcl.Diagnostics) {
-	// The standard library limits nesting, and hcl does not.
-	if !json.Valid(content) {
+	// This library limits nesting, and hcl does not. A name may be repeated, for one block after another.
+	if !jsontext.Value(content).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return hcl.EmptyBody(), hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Invalid JSON"}}
 	}
 	parsed, diags := hcljson.Parse(content, path)
 	return parsed.Body, diags
+}
+
+// ParseTemplate parses a file for templatefile. It returns nil if there is a problem.
+func ParseTemplate(path string, content []byte) (hclsyntax.Expression, []Problem) {
+	template, diags := parseTemplate(content, path, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, firstProblem(path, diags)
+	}
+	return template, nil
 }
 
 func parseTemplate(content []byte, path string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {

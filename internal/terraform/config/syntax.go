@@ -10,10 +10,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 )
 
-// inOrder yields the entries of a map by sorted key.
-func inOrder[V any](entries map[string]V) iter.Seq2[string, V] {
+// InOrder yields the entries of a map by sorted key.
+func InOrder[V any](entries map[string]V) iter.Seq2[string, V] {
 	return func(yield func(string, V) bool) {
 		if len(entries) == 0 {
 			return
@@ -44,27 +46,27 @@ func expressionOf(body *hclsyntax.Body, name string) hclsyntax.Expression {
 	return nil
 }
 
-// lifecycleArgument returns nil if the body has no lifecycle block with that argument.
-func lifecycleArgument(body *hclsyntax.Body, name string) hclsyntax.Expression {
-	for _, block := range body.Blocks {
-		if block.Type == "lifecycle" {
-			return expressionOf(block.Body, name)
-		}
-	}
-	return nil
-}
-
-// constant returns the value of an expression that refers to nothing. Any other is unknown.
+// constant returns the value of an expression that refers to nothing and calls no function. Any other is unknown.
+// So is one with a loop or an enormous number, on which hcl could spend any time.
 func constant(expr hclsyntax.Expression) cty.Value {
-	if template, isTemplate := expr.(*hclsyntax.TemplateExpr); isTemplate && template.IsStringLiteral() {
-		expr = template.Parts[0]
+	isCheap := true
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.ForExpr:
+			isCheap = false
+		case *hclsyntax.LiteralValueExpr:
+			isCheap = isCheap && functions.CheckSize(node.Val) == nil
+		}
+		return nil
+	})
+	if !isCheap {
+		return cty.DynamicVal
 	}
-	if literal, isLiteral := expr.(*hclsyntax.LiteralValueExpr); isLiteral {
-		return literal.Val
+	value, diags := expr.Value(nil)
+	if diags.HasErrors() {
+		return cty.DynamicVal
 	}
-	// Our own evaluation has limits, which that of hcl lacks. With a plan, it reads no files.
-	nowhere := &Tree{Module: &Module{}, root: &Root{}}
-	return nowhere.EvaluatePlan(Plan{}).top.scope().evaluate(expr).toCty()
+	return value
 }
 
 // constantString returns "" for an expression that is absent, or is no constant string.
@@ -88,15 +90,15 @@ func isSwitchedOn(body *hclsyntax.Body, name string) bool {
 	return err != nil || !flag.RawEquals(cty.False)
 }
 
-// dottedName returns the names of a reference without its keys, as "a.b" for a.b[0]. Old configurations quote it.
-func dottedName(expr hclsyntax.Expression) string {
+// DottedName returns the names of a reference without its keys, as "a.b" for a.b[0]. Old configurations quote it.
+func DottedName(expr hclsyntax.Expression) string {
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		return strings.Join(namesOf(expr.Traversal), ".")
 	case *hclsyntax.IndexExpr:
-		return dottedName(expr.Collection)
+		return DottedName(expr.Collection)
 	case *hclsyntax.ObjectConsKeyExpr:
-		return dottedName(expr.Wrapped)
+		return DottedName(expr.Wrapped)
 	}
 	return constantString(expr)
 }
@@ -114,77 +116,24 @@ func namesOf(traversal hcl.Traversal) []string {
 	return names
 }
 
-// generatedType returns the type of a nested block, or of those that a dynamic block generates.
-func generatedType(block *hclsyntax.Block) string {
+// GeneratedType returns the type of a nested block, or of those that a dynamic block generates.
+func GeneratedType(block *hclsyntax.Block) string {
 	if block.Type == "dynamic" && len(block.Labels) == 1 {
 		return block.Labels[0]
 	}
 	return block.Type
 }
 
-// eachExpression visits every expression of the module.
-func (m *Module) eachExpression(visit func(hclsyntax.Expression)) {
-	for _, local := range m.Locals {
-		visit(local.Expr)
+// Without returns a copy of a body that lacks the named arguments and nested blocks.
+func Without(body *hclsyntax.Body, names ...string) *hclsyntax.Body {
+	rest := &hclsyntax.Body{Attributes: maps.Clone(body.Attributes), SrcRange: body.SrcRange}
+	for _, name := range names {
+		delete(rest.Attributes, name)
 	}
-	bodies := slices.Concat(bodiesOf(m.Variables), bodiesOf(m.Outputs), bodiesOf(m.Calls), bodiesOf(m.Providers), bodiesOf(m.Resources))
-	for _, block := range m.others {
-		bodies = append(bodies, block.Body)
-	}
-	for _, body := range bodies {
-		eachExpression(body, visit)
-	}
-}
-
-func bodiesOf[T interface{ declaration() Block }](declared map[string]T) (bodies []*hclsyntax.Body) {
-	for _, block := range declared {
-		bodies = append(bodies, block.declaration().Body)
-	}
-	return bodies
-}
-
-// eachReference visits each reference in an expression with all the steps that follow it, where a computed key or a splat
-// is an unknown key. It includes the variables of loops.
-func eachReference(expr hclsyntax.Expression, visit func(hcl.Traversal)) {
-	// The outermost node of a chain comes first.
-	seen := map[*hclsyntax.ScopeTraversalExpr]bool{}
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if start := startOfChain(node); start != nil && !seen[start] {
-			seen[start] = true
-			visit(stepsOfChain(node))
-		}
-		return nil
-	})
-}
-
-func startOfChain(node hclsyntax.Node) *hclsyntax.ScopeTraversalExpr {
-	for {
-		switch expr := node.(type) {
-		case *hclsyntax.ScopeTraversalExpr:
-			return expr
-		case *hclsyntax.RelativeTraversalExpr:
-			node = expr.Source
-		case *hclsyntax.IndexExpr:
-			node = expr.Collection
-		case *hclsyntax.SplatExpr:
-			node = expr.Source
-		default:
-			return nil
+	for _, block := range body.Blocks {
+		if !slices.Contains(names, block.Type) {
+			rest.Blocks = append(rest.Blocks, block)
 		}
 	}
-}
-
-func stepsOfChain(node hclsyntax.Node) hcl.Traversal {
-	anyIndex := hcl.TraverseIndex{Key: cty.DynamicVal}
-	switch expr := node.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		return slices.Clone(expr.Traversal)
-	case *hclsyntax.RelativeTraversalExpr:
-		return append(stepsOfChain(expr.Source), expr.Traversal...)
-	case *hclsyntax.IndexExpr:
-		return append(stepsOfChain(expr.Collection), anyIndex)
-	case *hclsyntax.SplatExpr:
-		return slices.Concat(stepsOfChain(expr.Source), hcl.Traversal{anyIndex}, stepsOfChain(expr.Each))
-	}
-	return nil
+	return rest
 }

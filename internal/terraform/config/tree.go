@@ -1,41 +1,23 @@
 package config
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"iter"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
-// maxModuleCalls limits a tree, which a few folders that each call the next twice would make enormous.
-const maxModuleCalls = 100_000
-
-// Root is a root module, with what a run gives it.
-type Root struct {
-	// Dir should be absolute and free of symbolic links.
-	Dir     string
-	Product Product
-	// DataDir is where init has installed modules, absolute or from Dir. If it is empty, only local modules are read.
-	DataDir string
-	// Workspace is unknown if it is empty.
-	Workspace string
-	// Env is the environment, in which a later entry wins. Only its TF_VAR_ entries count.
-	Env []string
-	// Variables holds the -var and -var-file flags, in order.
-	Variables []VariableFlag
-	// JustPlanned says that the files in Dir are those from which the plan was made, so that [Tree.EvaluatePlan]
-	// may read what the function file and its kin name. A saved plan does not hold them.
-	JustPlanned bool
-}
-
-// VariableFlag is a -var-file flag if File is set, and otherwise a -var flag.
-type VariableFlag struct {
-	// File is absolute, or from the root's folder.
-	File        string
-	Name, Value string
-}
+// callLimit limits a tree, which a few folders that each call the next twice would make enormous.
+var callLimit = limit.Limit{Max: 100_000, Text: "the root has more than 100,000 module calls, which is the limit"}
 
 // Tree is a module at one place in a configuration, with the modules that it calls.
 type Tree struct {
@@ -49,16 +31,17 @@ type Tree struct {
 	// Parent and Call are nil for the root module.
 	Parent *Tree
 	Call   *Call
-	// Source and Version are those of [Evaluation.Source]. In a tree from a saved plan, they are empty if they use a
+	// Source and Version are those of [Sources]. In a tree from a saved plan, they are empty if they use a
 	// variable of the root.
 	Source, Version string
-	// LocalDir is the folder that a local source names, whether or not it exists, before symbolic links are followed.
+	// LocalDir is the folder that a local source names, whether or not it exists, before symlinks are followed.
 	// It is empty for a module that init installs, and for those inside such a module.
 	LocalDir string
 	// Children is keyed by the name of the call.
 	Children map[string]*Tree
 
-	root *Root
+	// Root is the same in the whole tree.
+	Root *Root
 	// savedLock is the lock file of a saved plan, and nil for a tree from disk.
 	savedLock []byte
 }
@@ -72,7 +55,7 @@ func (t *Tree) visit(yield func(*Tree) bool) bool {
 	if !yield(t) {
 		return false
 	}
-	for _, child := range inOrder(t.Children) {
+	for _, child := range InOrder(t.Children) {
 		if !child.visit(yield) {
 			return false
 		}
@@ -111,54 +94,24 @@ func (t *Tree) key() string {
 	return t.Parent.key() + "." + t.Call.Name
 }
 
-// Tree reads a root and the modules that it calls. The error is that of [Loader.Module] for the root's own folder.
-func (l *Loader) Tree(root Root) (*Tree, error) {
-	module, err := l.Module(root.Dir, root.Product)
-	if err != nil {
-		return nil, err
-	}
-	var installed map[string]string
-	if root.DataDir != "" && len(module.Calls) > 0 {
-		manifest, _ := os.ReadFile(filepath.Join(root.path(root.DataDir), "modules", "modules.json"))
-		installed, _ = decodeManifest(manifest)
-	}
-	tree := &Tree{Module: module, root: &root}
-	tree.grow(tree.Evaluate(), func(node *Tree) (*Module, error) {
-		dir, isInstalled := installed[node.key()]
-		switch {
-		case isLocalSource(node.Source):
-			dir = fromDir(node.Parent.Module.Dir, node.Source)
-			if node.Parent.Parent == nil || node.Parent.LocalDir != "" {
-				node.LocalDir = dir
-			}
-		case isInstalled:
-			dir = root.path(dir)
-		case node.Source == "":
-			return nil, errors.New("its source cannot be evaluated")
-		default:
-			return nil, nil
-		}
-		dir = l.resolve(dir)
-		module, err := l.Module(dir, root.Product)
-		if _, isEmpty := errors.AsType[*EmptyFolderError](err); isEmpty {
-			return &Module{Dir: dir}, nil
-		}
-		return module, err
-	})
-	return tree, nil
+// Sources evaluates the source and the version of a module's call, which may use variables and locals.
+type Sources interface {
+	Source(node *Tree) (source, version string)
 }
 
-// grow follows the calls of a root module, whose sources it evaluates. The function find gives the module of a call, or nil.
-func (t *Tree) grow(e *Evaluation, find func(*Tree) (*Module, error)) {
-	calls := 0
+// grow follows the calls of a root module. The function find gives the module of a call, or nil.
+func (t *Tree) grow(sources Sources, find func(*Tree) (*Module, error)) {
+	calls := callLimit.Budget()
 	for queue := []*Tree{t}; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
-		for name, call := range inOrder(parent.Module.Calls) {
-			node := &Tree{Address: parent.prefix() + "module." + name, Parent: parent, Call: call, root: t.root}
-			node.Source, node.Version = e.Source(node)
+		for name, call := range InOrder(parent.Module.Calls) {
+			node := &Tree{Address: parent.prefix() + "module." + name, Parent: parent, Call: call, Root: t.Root}
+			node.Source, node.Version = sources.Source(node)
+			if isLocalSource(node.Source) && (parent.Parent == nil || parent.LocalDir != "") {
+				node.LocalDir = fromDir(parent.Module.Dir, node.Source)
+			}
 			put(&parent.Children, name, node)
-			if calls++; calls > maxModuleCalls {
-				node.Err = errors.New("the root has more than 100,000 module calls, which is the limit")
+			if node.Err = calls.Spend(1); node.Err != nil {
 				continue
 			}
 			node.Module, node.Err = find(node)
@@ -180,54 +133,83 @@ func isLocalSource(source string) bool {
 	return strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../") || filepath.IsAbs(source)
 }
 
-// path returns the file that Terraform would find under that name.
-func (r *Root) path(name string) string {
-	return fromDir(r.Dir, name)
-}
-
-func fromDir(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, strings.ReplaceAll(name, `\`, "/"))
-}
-
-// decodeManifest returns the folder of each module by its key. A data folder wraps the list that a saved plan has bare.
-func decodeManifest(content []byte) (map[string]string, error) {
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	err := json.Unmarshal(content, &manifest)
-	if err != nil {
-		err = json.Unmarshal(content, &manifest.Modules)
-	}
-	dirs := make(map[string]string, len(manifest.Modules))
-	for _, module := range manifest.Modules {
-		dirs[module.Key] = module.Dir
-	}
-	return dirs, err
-}
-
-// InstalledDigests maps the key of the root module, which is empty, and of each module that init has recorded, to the
-// [Digest] of its folder as it is now. The digest is empty for a folder that cannot be read.
-func InstalledDigests(dir, dataDir string) map[string]string {
-	// A root that calls no module has no such file.
-	manifest, _ := os.ReadFile(filepath.Join(fromDir(dir, dataDir), "modules", "modules.json"))
-	dirs, _ := decodeManifest(manifest)
-	dirs[""] = "."
-	digests := make(map[string]string, len(dirs))
-	for key, moduleDir := range dirs {
-		digests[key], _ = Digest(fromDir(dir, moduleDir))
-	}
-	return digests
-}
-
-// WithInstalled returns the tree with the modules that init has put in a data directory.
-func (t *Tree) WithInstalled(dataDir string) (*Tree, error) {
-	for node := range t.All() {
-		if node.Module == nil {
-			root := *t.root
-			root.DataDir = dataDir
-			return new(Loader).Tree(root)
+// Find returns the module that an address lies in, or nil, and the block's address within that module.
+// The address may have instance keys.
+func (t *Tree) Find(address string) (node *Tree, block string) {
+	parsed := addrs.Parse(address)
+	for _, call := range parsed.Module {
+		if t != nil {
+			t = t.Children[call.Name]
 		}
 	}
-	return t, nil
+	return t, parsed.Block
+}
+
+// Resource returns the block that declares a resource, a data source or an action, or nil.
+func (t *Tree) Resource(address string) *Resource {
+	node, block := t.Find(address)
+	if node == nil || node.Module == nil {
+		return nil
+	}
+	return node.Module.Resources[block]
+}
+
+// Position returns where something is declared: a resource, a module call, "output.NAME", "var.NAME" or "check.NAME".
+func (t *Tree) Position(address string) (Position, bool) {
+	node, block := t.Find(address)
+	if node != nil && node.Call != nil && block == "" {
+		return node.Call.Position, true
+	}
+	if node == nil || node.Module == nil {
+		return Position{}, false
+	}
+	switch kind, name, _ := strings.Cut(block, "."); {
+	case node.Module.Resources[block] != nil:
+		return node.Module.Resources[block].Position, true
+	case kind == "output" && node.Module.Outputs[name] != nil:
+		return node.Module.Outputs[name].Position, true
+	case kind == "var" && node.Module.Variables[name] != nil:
+		return node.Module.Variables[name].Position, true
+	}
+	for _, other := range node.Module.Others {
+		if other.Type == "check" && block == "check."+other.Labels[0] {
+			return PositionOf(other.TypeRange), true
+		}
+	}
+	return Position{}, false
+}
+
+// FunctionCalls returns the sorted positions at which the tree calls one of some functions, such as "provider::assert::that".
+func (t *Tree) FunctionCalls(names ...string) (positions []Position) {
+	seen := map[*Module]bool{nil: true}
+	for node := range t.All() {
+		if seen[node.Module] {
+			continue
+		}
+		seen[node.Module] = true
+		node.Module.eachExpression(func(expr hclsyntax.Expression) {
+			_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+				if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && slices.Contains(names, strings.TrimPrefix(call.Name, "core::")) {
+					positions = append(positions, PositionOf(call.NameRange))
+				}
+				return nil
+			})
+		})
+	}
+	slices.SortFunc(positions, func(a, b Position) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	return positions
+}
+
+// LockedVersions returns the version of each provider in the root's lock file, by its full source address.
+// A tree from a saved plan has the lock file that the plan holds. One that is missing or damaged locks nothing.
+func (t *Tree) LockedVersions() map[string]string {
+	providers, _ := lockfile.Parse(t.savedLock)
+	if t.savedLock == nil {
+		providers, _ = lockfile.Read(t.Root.Dir)
+	}
+	versions := map[string]string{}
+	for _, provider := range providers {
+		versions[provider.Address] = provider.Version
+	}
+	return versions
 }

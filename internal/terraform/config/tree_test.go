@@ -10,12 +10,14 @@ import (
 	"testing"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/configtest"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 func TestTree(t *testing.T) {
 	t.Parallel()
-	tree, top := readTree(t, config.Root{Dir: "root", DataDir: "data", Variables: []config.VariableFlag{{Name: "name", Value: "real"}}}, files{
+	tree, top := configtest.ReadTree(t, config.Root{Dir: "root", DataDir: "data", Variables: []config.VariableFlag{{Name: "name", Value: "real"}}}, configtest.Files{
 		"root/main.tf": `variable "name" {};variable "unset" {}
 module "computed" { source = "../modules/${var.name}" }
 module "empty" { source = "./empty" }
@@ -42,7 +44,7 @@ module "remote" { source = "git::https://example.com/m.git" }`,
 		}
 		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(node.Address, node.Version, node.LocalDir, dir, node.Err != nil)), " "))
 	}
-	expect(t, "tree", relative(strings.Join(lines, "\n"), top), `root false
+	configtest.Expect(t, "tree", configtest.Relative(strings.Join(lines, "\n"), top), `root false
 module.computed modules/real modules/real false
 module.computed.module.sibling modules/sibling modules/sibling false
 module.empty root/empty root/empty false
@@ -55,17 +57,17 @@ module.missing gone - true
 module.open - true
 module.open_version - true
 module.remote - false`)
-	expect(t, "problems", len(tree.Problems()), 4)
-	expect(t, "a folder is read once", tree.Children["computed"].Module, tree.Children["linked"].Module)
+	configtest.Expect(t, "problems", len(tree.Problems()), 4)
+	configtest.Expect(t, "a folder is read once", tree.Children["computed"].Module, tree.Children["linked"].Module)
 }
 
 func TestAnEnormousTreeIsRefused(t *testing.T) {
 	t.Parallel()
-	contents := files{}
+	contents := configtest.Files{}
 	for level := range 40 {
 		contents[fmt.Sprint(level, "/main.tf")] = fmt.Sprintf(`module "a" { source = "../%d" };module "b" { source = "../%[1]d" }`, level+1)
 	}
-	tree, _ := readTree(t, config.Root{Dir: "0"}, contents)
+	tree, _ := configtest.ReadTree(t, config.Root{Dir: "0"}, contents)
 	if problems := tree.Problems(); len(problems) == 0 || !strings.Contains(problems[0].Summary, "100,000 module calls") {
 		t.Errorf("got %d problems", len(problems))
 	}
@@ -73,7 +75,7 @@ func TestAnEnormousTreeIsRefused(t *testing.T) {
 
 func TestAccASavedPlanHoldsItsSource(t *testing.T) {
 	t.Parallel()
-	module := tftest.NewModule(t, files{
+	module := tftest.NewModule(t, configtest.Files{
 		"main.tf":        "module \"a\" {\n  source   = \"./m\"\n  for_each = toset([\"x.y]\"])\n}\nmodule \"b\" { source = \"./m\" }\noutput \"o\" { value = 1 }\nresource \"random_pet\" \"p\" {}",
 		"m/main.tf":      "variable \"v\" { default = 1 }\nmodule \"n\" { source = \"../n\" }",
 		"n/main.tf.json": "{\"resource\": {\"terraform_data\": {\n\"r\": {\"count\": 1}}}}",
@@ -81,7 +83,7 @@ func TestAccASavedPlanHoldsItsSource(t *testing.T) {
 	module.UseProviders(tftest.Random)
 	module.Want(0, "init")
 	module.Want(0, "plan", "-out=tfplan")
-	tree, err := config.ReadSaved(filepath.Join(module.Dir, "tfplan"), config.Root{Dir: "elsewhere"})
+	tree, err := eval.LoadSaved(filepath.Join(module.Dir, "tfplan"), config.Root{Dir: "elsewhere"})
 	if err != nil || len(tree.Problems()) > 0 {
 		t.Fatal(err, tree.Problems())
 	}
@@ -90,9 +92,9 @@ func TestAccASavedPlanHoldsItsSource(t *testing.T) {
 		"module.b.terraform_data.gone": "", "module.gone.terraform_data.r": "",
 	} {
 		position, _ := tree.Position(address)
-		expect(t, address, relative(position.String(), "elsewhere"), want)
+		configtest.Expect(t, address, configtest.Relative(position.String(), "elsewhere"), want)
 	}
-	expect(t, "locked versions", fmt.Sprint(slices.Collect(maps.Values(tree.LockedVersions()))), "["+tftest.Random.Version+"]")
+	configtest.Expect(t, "locked versions", fmt.Sprint(slices.Collect(maps.Values(tree.LockedVersions()))), "["+tftest.Random.Version+"]")
 
 	saved := module.Read("tfplan")
 	for _, damaged := range []string{"", `{"encrypted_data": "x"}`, saved[:len(saved)/2], strings.ReplaceAll(saved, "modules.json", "modules.jsox")} {
@@ -100,7 +102,7 @@ func TestAccASavedPlanHoldsItsSource(t *testing.T) {
 		if err := os.WriteFile(path, []byte(damaged), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := config.ReadSaved(path, config.Root{}); err == nil {
+		if _, err := eval.LoadSaved(path, config.Root{}); err == nil {
 			t.Errorf("%.20q was read", damaged)
 		}
 	}

@@ -102,7 +102,7 @@ func (c *Cache) Show(ctx context.Context, request Request) (Shown, error) {
 		defer remove()
 		contents = saved
 	} else if request.CLI.OpenTofu {
-		contents = encryptedPlan{func() (string, error) { return request.CLI.Version(ctx, request.Place) }}
+		contents = encryptedPlan{func() (string, error) { return request.CLI.Version(ctx, request.Workdir) }}
 	}
 
 	if contents != nil {
@@ -142,7 +142,7 @@ func (c *Cache) showWithStandIns(ctx context.Context, request Request, contents 
 		}
 	}
 
-	request.Place = request.Place.With(servers.environment())
+	request.Workdir = request.Workdir.With(servers.environment())
 	shown, err := request.run(ctx)
 	switch {
 	case err != nil:
@@ -173,7 +173,7 @@ func (c *Cache) await(ctx context.Context, request Request) []*provider {
 
 // recordShow starts each fetch that the shows so far would have repaid, and returns the root's entries that have one.
 func (c *Cache) recordShow(request Request) (started []*entry) {
-	providers := installedProviders(request.CLI, request.Place)
+	providers := installedProviders(request.CLI, request.Workdir)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, provider := range providers {
@@ -183,7 +183,7 @@ func (c *Cache) recordShow(request Request) (started []*entry) {
 			e.shows++
 		}
 		if e.shows >= showsToRepayForSmall || provider.large && e.shows >= showsToRepayForLarge {
-			c.startFetch(request.CLI, request.Place, provider)
+			c.startFetch(request.CLI, request.Workdir, provider)
 		}
 		if e.fetched != nil {
 			started = append(started, e)

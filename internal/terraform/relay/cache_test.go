@@ -18,7 +18,7 @@ func rootWithProvider(t *testing.T, size int64) Request {
 	must(t, os.MkdirAll(dir, 0o750))
 	must(t, os.WriteFile(filepath.Join(dir, "terraform-provider-b"), nil, 0o600))
 	must(t, os.Truncate(filepath.Join(dir, "terraform-provider-b"), size))
-	return Request{CLI: cli.CLI{Path: workdir.Path("absent")}, Place: workdir}
+	return Request{CLI: cli.CLI{Path: workdir.Path("absent")}, Workdir: workdir}
 }
 
 func TestSchemasAreFetchedOnlyWhereThatPays(t *testing.T) {
@@ -41,7 +41,7 @@ func TestSchemasAreFetchedOnlyWhereThatPays(t *testing.T) {
 			cache.running++
 		}
 		if c.prefetch {
-			cache.Prefetch(request.CLI, request.Place)
+			cache.Prefetch(request.CLI, request.Workdir)
 		}
 		plainShows := 0
 		for plainShows < 10 && cache.recordShow(request) == nil {

@@ -17,8 +17,8 @@ import (
 
 // Request names a saved plan, and the initialised root that made it.
 type Request struct {
-	CLI   cli.CLI
-	Place cli.Workdir
+	CLI     cli.CLI
+	Workdir cli.Workdir
 	// PlanFile is absolute.
 	PlanFile string
 	// Variables are those that OpenTofu needs to open an encrypted plan. Const variables come from the plan itself.
@@ -64,9 +64,9 @@ func (r Request) run(ctx context.Context) (Shown, error) {
 	var textErr error
 	var beside sync.WaitGroup
 	if r.WantText {
-		beside.Go(func() { text, textErr = r.CLI.ShowText(ctx, r.Place, r.PlanFile, r.Variables...) })
+		beside.Go(func() { text, textErr = r.CLI.ShowText(ctx, r.Workdir, r.PlanFile, r.Variables...) })
 	}
-	document, err := r.CLI.ShowJSON(ctx, r.Place, r.PlanFile, r.Variables...)
+	document, err := r.CLI.ShowJSON(ctx, r.Workdir, r.PlanFile, r.Variables...)
 	beside.Wait()
 	return Shown{JSON: document, Text: string(text)}, cmp.Or(err, textErr)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/moto"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
@@ -34,7 +35,7 @@ func planned(t *testing.T, m *tftest.Module, args ...string) Request {
 	file := filepath.Join(t.TempDir(), "tfplan")
 	m.Want(0, append([]string{"plan", "-out=" + file}, args...)...)
 	program := tftest.Terraform(t)
-	return Request{CLI: cli.CLI{Path: program.Path, OpenTofu: program.OpenTofu}, Place: cli.Workdir{Dir: m.Dir, Env: m.Env}, PlanFile: file, WantText: true}
+	return Request{CLI: cli.CLI{Path: program.Path, OpenTofu: program.OpenTofu}, Workdir: cli.Workdir{Dir: m.Dir, Env: m.Env}, PlanFile: file, WantText: true}
 }
 
 // warm has the cache fetch the root's schemas, however small.
@@ -48,11 +49,11 @@ func warm(t *testing.T, cache *Cache, request Request) {
 // withBrokenProviders returns the request in a copy of the root's data directory whose providers cannot run.
 func withBrokenProviders(t *testing.T, request Request) Request {
 	t.Helper()
-	request.Place = request.Place.With("TF_DATA_DIR=" + t.TempDir())
-	providers, err := cli.LockedProviders(request.Place)
+	request.Workdir = request.Workdir.With("TF_DATA_DIR=" + t.TempDir())
+	providers, err := lockfile.Read(request.Workdir.Dir)
 	must(t, err)
 	for _, provider := range providers {
-		dir := provider.PackageDir(providersDir(request.Place))
+		dir := provider.PackageDir(providersDir(request.Workdir))
 		must(t, os.MkdirAll(dir, 0o750))
 		must(t, os.WriteFile(filepath.Join(dir, "terraform-provider-"+filepath.Base(provider.Address)), []byte("broken"), 0o600))
 	}
@@ -130,7 +131,7 @@ module "child" { source = "./child" }
 	request := planned(t, m, "-refresh-only")
 	cheapAndSame(t, cache, request)
 
-	request.Place = request.Place.With(PlainShowVariable + "=1")
+	request.Workdir = request.Workdir.With(PlainShowVariable + "=1")
 	warm(t, cache, request)
 	if _, err := cache.Show(t.Context(), withBrokenProviders(t, request)); err == nil {
 		t.Errorf("no provider was started, in spite of %s", PlainShowVariable)
@@ -174,7 +175,7 @@ resource "aws_ssm_parameter" "password" {
 	}
 	m.Want(0, "init")
 	request, cache := planned(t, m), newCache(t)
-	cache.Prefetch(request.CLI, request.Place)
+	cache.Prefetch(request.CLI, request.Workdir)
 	shown := sameAsPlain(t, cache, request, withBrokenProviders(t, request))
 	has(t, shown.Text, "1 to import", "(sensitive value)")
 	if action != "" {

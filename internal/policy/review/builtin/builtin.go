@@ -24,13 +24,16 @@ type Input struct {
 	IsDestroy, IsTargeted bool
 
 	// Source returns nil if there is none. Each of these functions does its work when it is first called.
-	Source func() *config.Tree
-	Finder func() *links.Finder
+	Source      func() *config.Tree
+	SourceError func() error
+	Finder      func() *links.Finder
 	// ProviderArguments returns those of a provider block, if its source is at hand.
 	ProviderArguments func(*plan.ProviderConfig) (cty.Value, bool)
 
-	// Observed is set if the caller ran the plan itself, so that LoweredGates is complete.
+	// Observed is set if the caller ran the plan itself, so that the next two are complete.
 	Observed bool
+	// OpenedEphemerals holds the address of each ephemeral resource that Terraform opened.
+	OpenedEphemerals map[string]bool
 	// LoweredGates holds the address of each gate whose error max_severity lowered.
 	LoweredGates []string
 	// MaxSeverity is the value of TF_ASSERT_MAX_SEVERITY here, which matters if the plan was not observed.
@@ -39,9 +42,15 @@ type Input struct {
 
 // Findings returns those of all built-in rules. They have no place in the source, and may still hold secrets.
 func Findings(in Input) []result.Finding {
-	gates := findGates(in)
+	var ephemeral []*gateInstance
+	var unread []result.Finding
+	if usesGateProvider(in.Plan) && !in.IsDestroy {
+		finder := &ephemeralFinder{in: in}
+		ephemeral, unread = finder.gates(), finder.unreadSource()
+	}
+	gates := findGates(in, ephemeral)
 	return slices.Concat(
-		deferredGates(in.Plan, gates), deletesBeforeGates(in, gates), failedGates(in, gates),
+		deferredGates(in.Plan, gates), unread, deletesBeforeGates(in, gates), failedGates(in, gates),
 		failedCheckBlocks(in.Plan), invokedActions(in.Plan), partialPlan(in))
 }
 

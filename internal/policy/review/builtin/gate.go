@@ -31,8 +31,8 @@ const (
 	becausePending = ", because it depends on a resource that changes."
 )
 
-// findGates returns the gates that exist after apply, and the ephemeral ones.
-func findGates(in Input) (gates []*gateInstance) {
+// findGates returns the gates that exist after apply, followed by the ephemeral ones.
+func findGates(in Input, ephemeral []*gateInstance) (gates []*gateInstance) {
 	for _, resource := range in.Plan.Resources {
 		// A check block asks for no more than a warning, which check_block gives.
 		if !isGate(resource) || resource.ReadInCheckBlock() {
@@ -42,9 +42,7 @@ func findGates(in Input) (gates []*gateInstance) {
 			gates = append(gates, plannedGate(resource))
 		}
 	}
-	if usesGateProvider(in.Plan) && !in.IsDestroy {
-		gates = append(gates, ephemeralGates(in)...)
-	}
+	gates = append(gates, ephemeral...)
 	if gates == nil {
 		return nil
 	}

@@ -1,66 +1,108 @@
 package builtin
 
 import (
-	"maps"
+	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
-// ephemeralGates come from the source. A plan of Terraform does not hold them, and one of OpenTofu only names them.
-func ephemeralGates(in Input) (gates []*gateInstance) {
-	if in.Source() != nil {
-		gates = ephemeralGatesInSource(in)
-	} else {
-		for _, resource := range in.Plan.Resources {
-			if resource.Mode == addrs.Ephemeral && isGate(resource) {
-				gates = append(gates, &gateInstance{
-					address: resource.Address, gateType: resource.Type, form: gate.Ephemeral, marked: cty.DynamicVal, value: cty.DynamicVal,
-				})
-			}
+// ephemeralFinder finds the ephemeral gates of a plan, and whether each ran during it.
+// A plan of Terraform does not hold them, and one of OpenTofu only names them, so they come from the source.
+type ephemeralFinder struct {
+	in Input
+	// changing holds the resource blocks that have a change, and the module calls around them.
+	changing once.Value[map[string]bool]
+}
+
+const becauseUnclear = ", or may not: the plan does not show whether Terraform knew its arguments."
+
+func (f *ephemeralFinder) gates() (gates []*gateInstance) {
+	if f.in.Source() == nil {
+		return f.listedGates()
+	}
+	asPlanned := sync.OnceValue(func() *eval.Evaluation { return f.in.Finder().AsPlanned(f.waitsForDependencies) })
+	for node := range f.in.Source().All() {
+		if node.Module == nil {
+			continue
 		}
-	}
-	if gates == nil {
-		return nil
-	}
-	changing := changingBlocks(in)
-	for _, g := range gates {
-		// Only OpenTofu lists the block, and only it waits for the block's dependencies.
-		if block := in.Plan.Configuration().Block(g.address); g.deferredBecause == "" && block != nil && waitsFor(block, changing) {
-			g.deferredBecause = becausePending
+		for _, block := range config.InOrder(node.Module.Resources) {
+			if block.Mode != addrs.Ephemeral || !gate.IsType(block.Type) || !isGateProvider(node.Module, block.ProviderName) {
+				continue
+			}
+			for _, instance := range asPlanned().Arguments(node, block.Block) {
+				gates = append(gates, f.gate(block.Type, instance))
+			}
 		}
 	}
 	return gates
 }
 
-func ephemeralGatesInSource(in Input) (gates []*gateInstance) {
-	for node := range in.Source().All() {
-		if node.Module == nil {
+// listedGates returns those that OpenTofu names, for a plan whose source is not at hand.
+func (f *ephemeralFinder) listedGates() (gates []*gateInstance) {
+	for _, resource := range f.in.Plan.Resources {
+		if resource.Mode != addrs.Ephemeral || !isGate(resource) {
 			continue
 		}
-		for _, address := range slices.Sorted(maps.Keys(node.Module.Resources)) {
-			block := node.Module.Resources[address]
-			if block.Mode != addrs.Ephemeral || !gate.IsType(block.Type) || !isGateProvider(node.Module, block.ProviderName) {
-				continue
-			}
-			for _, instance := range in.Finder().Arguments(node, block.Block) {
-				g := &gateInstance{address: instance.Address, gateType: block.Type, form: gate.Ephemeral}
-				g.value, _ = instance.Arguments.UnmarkDeep()
-				g.marked = g.value.Mark(plan.Sensitive)
-				if instance.WaitsForApply {
-					g.deferredBecause = becauseUnknown
-				}
-				gates = append(gates, g)
-			}
+		instance := eval.Instance{Address: resource.Address, Arguments: cty.DynamicVal, Readiness: eval.CannotTell}
+		mayWait := func(reference string) bool { return resource.Module != "" || !strings.HasPrefix(reference, "var.") }
+		if block := f.in.Plan.Configuration().Block(resource.Address); block != nil && !slices.ContainsFunc(block.Arguments.AllReferences(), mayWait) {
+			instance.Readiness = eval.KnownInPlan
 		}
+		gates = append(gates, f.gate(resource.Type, instance))
 	}
 	return gates
+}
+
+func (f *ephemeralFinder) gate(gateType string, instance eval.Instance) *gateInstance {
+	g := &gateInstance{address: instance.Address, gateType: gateType, form: gate.Ephemeral}
+	g.value, g.marked = instance.Arguments, instance.Arguments.Mark(plan.Sensitive)
+	// The events cannot tell of instances whose keys we do not know.
+	hasEvents := f.in.Observed && !strings.Contains(instance.Address, addrs.AnyKey.String())
+	switch {
+	case hasEvents && f.in.OpenedEphemerals[instance.Address]:
+	case instance.Readiness == eval.KnownAfterApply:
+		g.deferredBecause = becauseUnknown
+	case f.waitsForDependencies(instance.Address):
+		g.deferredBecause = becausePending
+	case hasEvents && !f.in.IsTargeted:
+		g.deferredBecause = "."
+	case instance.Readiness == eval.CannotTell:
+		g.deferredBecause = becauseUnclear
+	}
+	return g
+}
+
+// unreadSource reports the part of the source that could not be read, since an ephemeral gate there would go unseen.
+func (f *ephemeralFinder) unreadSource() []result.Finding {
+	problem := f.in.SourceError()
+	if tree := f.in.Source(); tree != nil && len(tree.Problems()) > 0 {
+		first := tree.Problems()[0]
+		first.Position.File = filepath.Base(first.Position.File)
+		problem = first
+	}
+	// Only OpenTofu encrypts a plan, and it lists its ephemeral gates.
+	if problem == nil || errors.Is(problem, planfile.ErrNotArchive) {
+		return nil
+	}
+	return []result.Finding{{
+		Rule: policy.DeferredGate, Status: result.Unknown, Severity: gate.Error,
+		Message: fmt.Sprintf("An ephemeral gate may not run until apply, in source that tfassert cannot read (%v).", problem),
+	}}
 }
 
 func isGateProvider(module *config.Module, localName string) bool {
@@ -68,24 +110,16 @@ func isGateProvider(module *config.Module, localName string) bool {
 	return required != nil && gate.IsProvider(string(addrs.ParseProvider(required.Source)))
 }
 
-// changingBlocks returns the resource blocks that have a change, and the module calls around them.
-func changingBlocks(in Input) map[string]bool {
-	changing := map[string]bool{}
-	for _, resource := range in.Plan.Resources {
-		if resource.Mode == addrs.Managed && resource.Does.Any(plan.Create|plan.Update|plan.Delete) {
-			block := addrs.WithoutKeys(resource.Address)
-			for _, name := range append(addrs.EnclosingModules(block), block) {
-				changing[name] = true
-			}
-		}
+// waitsForDependencies reports whether an ephemeral block refers directly to a resource that changes, or it or a call
+// around it has one in depends_on. Only OpenTofu then waits, and only it lists the block.
+func (f *ephemeralFinder) waitsForDependencies(address string) bool {
+	block := f.in.Plan.Configuration().Block(address)
+	if block == nil {
+		return false
 	}
-	return changing
-}
-
-// waitsFor reports whether a block refers directly to one of some resources, or it or a call around it has one in depends_on.
-func waitsFor(block *plan.Block, blocks map[string]bool) bool {
+	changing := f.changing.Get(f.changingBlocks)
 	namesOne := func(module *plan.Module, addresses []string) bool {
-		return slices.ContainsFunc(addresses, func(address string) bool { return blocks[module.Prefix()+addrs.WithoutKeys(address)] })
+		return slices.ContainsFunc(addresses, func(address string) bool { return changing[module.Prefix()+addrs.WithoutKeys(address)] })
 	}
 	resources := slices.DeleteFunc(block.Arguments.AllReferences(), func(address string) bool { return strings.HasPrefix(address, "module.") })
 	if namesOne(block.Module, resources) || namesOne(block.Module, block.DependsOn) {
@@ -97,4 +131,17 @@ func waitsFor(block *plan.Block, blocks map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+func (f *ephemeralFinder) changingBlocks() map[string]bool {
+	changing := map[string]bool{}
+	for _, resource := range f.in.Plan.Resources {
+		if resource.Mode == addrs.Managed && resource.Does.Any(plan.Create|plan.Update|plan.Delete) {
+			block := addrs.WithoutKeys(resource.Address)
+			for _, name := range append(addrs.EnclosingModules(block), block) {
+				changing[name] = true
+			}
+		}
+	}
+	return changing
 }

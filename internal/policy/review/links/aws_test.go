@@ -50,6 +50,16 @@ resource "aws_iam_role" "spelt" {
   name               = "role"
   assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }] })
 }
+data "aws_iam_policy_document" "trust" {
+  statement {
+    actions = ["sts:AssumeRole"]
+    principals {
+      type        = "Service"
+      identifiers = ["ec2.amazonaws.com"]
+    }
+  }
+}
+resource "aws_iam_role" "reformats" { assume_role_policy = data.aws_iam_policy_document.trust.json }
 resource "aws_iam_instance_profile" "by_text" {
   role       = "role"
   depends_on = [aws_iam_role.spelt]
@@ -166,6 +176,8 @@ func TestAccLinksOfAWSResources(t *testing.T) {
 		// After apply, a bucket's companions all have its id.
 		{block + `.by_id["red"]`, "uses bucket", `aws_s3_bucket.team["red"]`, ""},
 		{`aws_s3_bucket_ownership_controls.by_name["red"]`, "uses bucket", `aws_s3_bucket.team["red"]`, ""},
+		// The provider rewrites the JSON.
+		{`aws_iam_role.reformats`, "uses assume_role_policy", "data.aws_iam_policy_document.trust", ""},
 		{`aws_security_group.web`, "uses ingress.security_groups", "aws_security_group.peer[0] aws_security_group.peer[2]", ""},
 		{`aws_security_group.peer[1]`, "used by aws_security_group.ingress.security_groups", "", ""},
 		{`aws_security_group.web`, "configures ingress", "true", ""},

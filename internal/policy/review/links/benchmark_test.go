@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/links"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
@@ -46,7 +47,7 @@ func relation(t testing.TB, shape string, resources int) func() {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree, err := new(config.Loader).Tree(config.Root{Dir: dir})
+	tree, err := eval.Load(new(config.Loader), config.Root{Dir: dir})
 	if err != nil {
 		t.Fatal(err)
 	}

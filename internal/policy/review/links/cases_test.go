@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/links"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
@@ -35,47 +36,57 @@ func TestAccLinksOfSingleExpressions(t *testing.T) {
 	cases := []struct{ input, saved, json string }{
 		{`a.id`, "a, true", "a, true"},
 		{`a`, "a, true", "a, true"},
-		{`[a.id, b.id]`, "a b, true", "a b, ?"},
+		{`[a.id, b.id]`, "a b, true", "?, ?"},
 		{`[a.id, b.id][0]`, "a, true", "?, ?"},
 		{`many[1].id`, "many[1], true", "many[1], true"},
 		{`many[var.one].id`, "many[1], true", "?, ?"},
-		{`module.pass.out`, "b, true", "b, ?"},
+		{`module.pass.out`, "b, true", "?, ?"},
 		{`local.id`, "a, true", "?, ?"},
-		{`var.one == 1 ? a.id : null`, "a, true", "a, ?"},
+		{`var.one == 1 ? a.id : null`, "a, true", "?, ?"},
 		{`var.one == 2 ? a.id : null`, ", false", ", false"},
+		{`var.one == 2 ? a.id : uuid()`, ", true", "?, ?"},
 		{`null`, ", false", ", false"},
 		{`var.one`, ", true", ", true"},
 		{`uuid()`, ", true", ", ?"},
 		{`a.input`, "a, true", "a, true"},
 		{`"name"`, ", true", ", true"},
 		// What only chooses a value is no origin.
-		{`a.input == "name" ? b.id : "x"`, "b, true", "b ?, ?"},
-		{`{ name = b.id }[a.input]`, "b, true", "b ?, ?"},
+		{`a.input == "name" ? b.id : "x"`, "b, true", "?, ?"},
+		{`{ name = b.id }[a.input]`, "b, true", "?, ?"},
 		// The JSON shows no functions, so there the only instance that is referred to counts.
 		{`upper(a.id)`, "?, true", "a, true"},
 		{`"${a.id}-logs"`, "?, true", "a, true"},
 		{`"${a.input}-logs"`, "?, true", "?, true"},
 		{`a.id == b.id ? a.id : b.id`, "?, true", "?, ?"},
 		{`a.id == b.id ? a.id : null`, "?, ?", "?, ?"},
-		{`[a.id, upper(b.id)]`, "a ?, true", "a b, ?"},
+		{`[a.id, upper(b.id)]`, "a ?, true", "?, ?"},
 		{`try(jsondecode(a.id), b.id)`, "?, ?", "?, ?"},
-		{`try(tonumber(a.id), b.id)`, "?, ?", "?, ?"},
+		{`try(tonumber(a.id), b.id)`, "?, true", "?, ?"},
 		{`try([tonumber(a.id), b.id][1], many[0].id)`, "?, true", "?, ?"},
 		// An attribute that only repeats another's leads to both.
 		{`repeats.output`, "a repeats, true", "repeats ?, true"},
+		{`repeats.triggers_replace["id"]`, "b repeats, true", "repeats ?, true"},
 		// Both results of a conditional get one type.
-		{`[for k in (var.one == 1 ? ["b", "a"] : toset(["c"])) : { a = a.id, b = b.id }[k]][0]`, "?, true", "?, ?"},
-		{`toset([1]) == [1] ? a.id : b.id`, "?, true", "?, ?"},
+		{`[for k in (var.one == 1 ? ["b", "a"] : toset(["c"])) : { a = a.id, b = b.id }[k]][0]`, "a, true", "?, ?"},
+		{`toset([1]) == [1] ? a.id : b.id`, "b, true", "?, ?"},
+		{`lookup(var.empty, "public", false) == false ? a.id : b.id`, "b, true", "?, ?"},
 		// A saved plan does not hold the file.
 		{`module.by_file[0].ids`, "?, ?", "?, ?"},
 		{`{ a = a.id, b = b.id }[file("choice")]`, "?, true", "?, ?"},
 	}
 	mainTF := `
 variable "one" { default = 1 }
+variable "empty" {
+  type    = map(string)
+  default = {}
+}
 resource "terraform_data" "a" { input = "name" }
 resource "terraform_data" "b" {}
 resource "terraform_data" "many" { count = 2 }
-resource "terraform_data" "repeats" { input = terraform_data.a.id }
+resource "terraform_data" "repeats" {
+  input            = terraform_data.a.id
+  triggers_replace = { id = terraform_data.b.id, other = terraform_data.many[0].id }
+}
 locals { id = terraform_data.a.id }
 module "pass" {
   source = "./pass"
@@ -107,7 +118,7 @@ module "by_file" {
 		}
 	}
 
-	tree, err := config.ReadSaved(filepath.Join(module.Dir, "tfplan"), config.Root{Dir: module.Dir, JustPlanned: true})
+	tree, err := eval.LoadSaved(filepath.Join(module.Dir, "tfplan"), config.Root{Dir: module.Dir, JustPlanned: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -194,5 +205,29 @@ resource "terraform_data" "user" { input = try(module.off.out, terraform_data.of
 	off := p.tree.Children["off"]
 	if address, _ := p.saved.Source(off); address != "./pass" || off.Source != "" {
 		t.Errorf("the source is %q with the plan's variables, and %q without", address, off.Source)
+	}
+}
+
+func TestAccAnOverrideLeavesIgnoreChangesAsTerraformDoes(t *testing.T) {
+	t.Parallel()
+	mainTF := func(target string) string {
+		text := `resource "terraform_data" "old" {}` + "\n" + `resource "terraform_data" "other" {}` + "\n"
+		for name, ignored := range map[string]string{"emptied": "[input]", "all": "all", "replaced": "[input]"} {
+			text += fmt.Sprintf("resource \"terraform_data\" %q {\n input = terraform_data.%s.id\n lifecycle { ignore_changes = %s }\n}\n", name, target, ignored)
+		}
+		return text
+	}
+	overrides := ""
+	for name, ignored := range map[string]string{"emptied": "[]", "all": "[triggers_replace]", "replaced": "[triggers_replace]"} {
+		overrides += fmt.Sprintf("resource \"terraform_data\" %q {\n lifecycle { ignore_changes = %s }\n}\n", name, ignored)
+	}
+	module := tftest.NewModule(t, map[string]string{"main.tf": mainTF("old"), "override.tf": overrides})
+	module.Want(0, "apply", "-auto-approve")
+	module.Write("main.tf", mainTF("other"))
+	p := makePlan(t, module)
+	for name, want := range map[string]string{"emptied": "old", "all": "old", "replaced": "other"} {
+		if got := describe(p.saved.Uses(p.byAddress["terraform_data."+name], "input")); got != want {
+			t.Errorf("%s uses %q, want %q", name, got, want)
+		}
 	}
 }

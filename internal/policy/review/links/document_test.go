@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/links"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
@@ -126,8 +127,8 @@ module "m" {
 	p := makePlan(t, module)
 	var lines []string
 	for _, block := range []config.Block{p.tree.Resource("terraform_data.a").Provisioners[0].Block, p.tree.Children["m"].Call.Block} {
-		for _, instance := range p.saved.Arguments(p.tree, block) {
-			lines = append(lines, fmt.Sprint(instance.Address, " ", describeDocument(instance.Arguments, nil), " ", instance.WaitsForApply))
+		for _, instance := range p.saved.AsPlanned(nil).Arguments(p.tree, block) {
+			lines = append(lines, fmt.Sprint(instance.Address, " ", describeDocument(instance.Arguments, nil), " ", instance.Readiness == eval.KnownAfterApply))
 		}
 	}
 	const want = `terraform_data.a[0] {command:echo n0} false

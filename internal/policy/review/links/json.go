@@ -5,139 +5,126 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
-// written is what the configuration in a plan's JSON says of an argument.
-type written struct {
-	block       *plan.Block
-	expressions []*plan.Expression
-	// nestedBlocks counts those on the way to the argument, and whole is set if each expression is the argument itself.
-	nestedBlocks int
-	whole        bool
-	// complete is set unless a dynamic block, which the JSON leaves out, may add to it.
-	complete bool
+// planJSON answers from the configuration in a plan's JSON. That lists what an expression refers to, but not what it does
+// with it, and leaves out locals and dynamic blocks. So it decides only an argument that refers to one instance and to
+// nothing else.
+type planJSON struct {
+	plan        *plan.Plan
+	instancesAt func(address string) []*plan.Resource
 }
 
-// neverABlock matches the names that providers give only to attributes.
-var neverABlock = regexp.MustCompile(`(^|_)(id|arn)s?$`)
-
-func (f *Finder) writtenArgument(r *plan.Resource, argument string, value argumentValue) written {
-	w := written{block: f.plan.Configuration().Block(r.Address), whole: true}
-	if w.block == nil {
-		return w
-	}
-	w.add(w.block.Arguments, strings.Split(argument, "."))
-	mayBeBlock := !slices.ContainsFunc(w.expressions, func(e *plan.Expression) bool { return len(e.Blocks) == 0 }) && !neverABlock.MatchString(argument)
-	w.complete = !w.whole || w.nestedBlocks == value.objectsOnPath && !value.pathIsUnknown && (!mayBeBlock || !value.hasObject && value.unknowns == 0)
-	return w
-}
-
-func (w *written) add(arguments plan.Arguments, path []string) {
-	expression := arguments[path[0]]
-	switch {
-	case expression == nil:
-	case len(path) == 1 || len(expression.Blocks) == 0:
-		w.expressions = append(w.expressions, expression)
-		w.whole = w.whole && len(path) == 1
-	default:
-		for _, block := range expression.Blocks {
-			w.nestedBlocks++
-			w.add(block, path[1:])
-		}
-	}
-}
-
-// followJSON decides what the references alone can. They do not show what an expression does with what it refers to.
-// But an unknown value must come from the only instance that is referred to, and so must each of as many unknown
-// elements as there are references.
-func (f *Finder) followJSON(found *origins, value argumentValue) {
-	if !value.isPresent && !isWriteOnly(found.argument) {
+func (j planJSON) follow(found *argumentLinks) {
+	if !found.value.isPresent && !isWriteOnly(found.argument) {
 		return
 	}
-	w := f.writtenArgument(found.user, found.argument, value)
-	referred := references{Finder: f}
-	if !w.complete && (w.block != nil || value.unknowns > 0) {
-		referred.open = append(referred.open, config.Anywhere)
+	written := j.written(found.user, found.argument)
+	if !written.isComplete && (written.block != nil || found.value.unknowns > 0) {
+		found.mayLink(eval.Anywhere, needsSource)
 	}
-	for _, expression := range w.expressions {
-		referred.hops = 0
-		referred.add(expression, found.user.Module, &w.block.Body)
-	}
-	for _, address := range referred.open {
-		found.mayLink(address, needsSource)
-	}
-	var waiting []*plan.Resource
-	var texts map[string]bool
-	for _, reference := range referred.instances {
-		f.mayLinkHandedOn(found, reference)
-		read, exists := attribute(reference.resource, reference.attribute)
-		if !exists || !read.IsWhollyKnown() {
-			waiting = append(waiting, reference.resource)
-			continue
-		}
-		if texts == nil {
-			texts = setOf(value.texts)
-		}
-		// Among several references, a value that is equal need not be the one that was taken.
-		if text, _ := knownText(read); texts[text] && len(referred.open) == 0 && (len(referred.instances) == 1 || !referred.indirect && len(texts) >= len(referred.instances)) {
-			found.link(reference.resource)
-		} else {
-			found.mayLink(reference.resource.Address, needsSource)
-		}
-	}
-	decided := len(referred.open) == 0 && value.unknowns > 0 &&
-		(!slices.ContainsFunc(waiting, func(other *plan.Resource) bool { return other != waiting[0] }) || !referred.indirect && len(waiting) == value.unknowns)
-	for _, other := range waiting {
-		if decided {
-			found.link(other)
-		} else {
-			found.mayLink(other.Address, needsSource)
+	references := j.referencesOf(found.user.Module, written.expressions...)
+	for _, reference := range references {
+		j.mayLinkRepeated(found, reference)
+		if len(references) == 1 && reference.instance != nil && written.isComplete && mayHold(found.value, reference) {
+			found.link(reference.instance)
+		} else if reference.target != "" {
+			found.mayLink(reference.target, needsSource)
 		}
 	}
 }
 
-// mayLinkHandedOn adds the resources to which the attribute that is read refers in turn, since it may only repeat theirs.
-func (f *Finder) mayLinkHandedOn(found *origins, reference instanceReference) {
-	block := f.plan.Configuration().Block(reference.resource.Address)
-	if block == nil {
+// mayHold reports whether the plan lets an argument be the attribute that it refers to. With ignore_changes it may not.
+func mayHold(value argumentValue, reference jsonReference) bool {
+	read, exists := attribute(reference.instance, reference.attribute)
+	if text, isText := knownText(read); isText {
+		return slices.Contains(value.texts, text)
+	}
+	return value.unknowns > 0 && (!exists || !read.IsWhollyKnown())
+}
+
+// mayLinkRepeated adds the resources to which the attribute that is read refers in turn, since it may only repeat theirs.
+func (j planJSON) mayLinkRepeated(found *argumentLinks, reference jsonReference) {
+	if reference.instance == nil {
 		return
 	}
-	further := references{Finder: f}
-	further.add(block.Arguments[config.ArgumentBehind(block.Type, reference.attribute)], reference.resource.Module, &block.Body)
-	for _, next := range further.instances {
-		found.mayLink(next.resource.Address, needsSource)
-	}
-	for _, address := range further.open {
-		// Most names come from a local, which would leave every link open.
-		if address != config.Anywhere {
-			found.mayLink(address, needsSource)
+	if block := j.plan.Configuration().Block(reference.instance.Address); block != nil {
+		argument := block.Arguments[eval.ArgumentBehind(block.Type, reference.attribute)]
+		for _, next := range j.referencesOf(reference.instance.Module, argument) {
+			// Most names come from a local, which would leave every link open. A known id is found by its value.
+			if next.target != "" && (next.target != eval.Anywhere || found.value.unknowns > 0) {
+				found.mayLink(next.target, needsSource)
+			}
 		}
 	}
 }
 
-func setOf(texts []string) map[string]bool {
-	set := make(map[string]bool, len(texts))
-	for _, text := range texts {
-		set[text] = true
-	}
-	return set
+// jsonReference is one reference of an expression.
+type jsonReference struct {
+	// target is the instance or the block that it may take a value from, [eval.Anywhere], or empty for no resource.
+	target string
+	// instance is set if the target is one. The attribute is empty if the JSON does not say.
+	instance  *plan.Resource
+	attribute string
 }
 
-func (f *Finder) configuredInJSON(r *plan.Resource, argument string) (configured, known bool) {
-	w := f.writtenArgument(r, argument, plannedArgument(r, argument))
-	known = w.complete
-	for _, expression := range w.expressions {
-		switch {
-		case !w.whole:
+// referencesOf takes expressions, which may be nil, of a block in the module instance with that address.
+func (j planJSON) referencesOf(module string, expressions ...*plan.Expression) (references []jsonReference) {
+	for _, expression := range expressions {
+		previous := ""
+		for _, text := range expression.AllReferences() {
+			// The JSON follows each reference with its shorter forms.
+			isShorterForm := strings.HasPrefix(previous, text+".") || strings.HasPrefix(previous, text+"[")
+			if previous = text; !isShorterForm {
+				references = append(references, j.reference(module, text))
+			}
+		}
+	}
+	return references
+}
+
+func (j planJSON) reference(module, text string) jsonReference {
+	var steps []string
+	for step := range addrs.Steps(text) {
+		steps = append(steps, step)
+	}
+	length := 2
+	switch first := steps[0]; {
+	case slices.Contains([]string{"count", "path", "terraform", "tofu", addrs.Ephemeral}, first):
+		return jsonReference{}
+	case text == "each.key" || first == "var" && module == "":
+		// Each is known, and so is no id that waits for apply.
+		return jsonReference{}
+	case slices.Contains([]string{"each", "var", "local", "module", "self"}, first):
+		return jsonReference{target: eval.Anywhere}
+	case first == addrs.Data:
+		length = 3
+	}
+	steps = append(steps, "", "", "", "")
+	block, rest := addrs.Within(module, strings.Join(steps[:length], ".")), steps[length:]
+	address := block
+	if addrs.IsKey(rest[0]) {
+		address, rest = block+rest[0], rest[1:]
+	}
+	if instances := j.instancesAt(address); len(instances) == 1 {
+		return jsonReference{target: instances[0].Address, instance: instances[0], attribute: rest[0]}
+	}
+	return jsonReference{target: addrs.WithoutKeys(block)}
+}
+
+func (j planJSON) configured(r *plan.Resource, argument string) (configured, known bool) {
+	written := j.written(r, argument)
+	known = written.isComplete
+	for _, expression := range written.expressions {
+		switch isConstant := expression.Constant.IsKnown(); {
+		case !written.isWhole:
 			known = false
-		case len(expression.Blocks) > 0 || expression.Constant.IsKnown() && !expression.Constant.IsNull() || f.cannotBeNull(r, argument, expression):
+		case len(expression.Blocks) > 0 || isConstant && !expression.Constant.IsNull() || j.cannotBeNull(r, argument, expression):
 			return true, true
-		case !expression.Constant.IsKnown():
+		case !isConstant:
 			known = false
 		}
 	}
@@ -146,27 +133,57 @@ func (f *Finder) configuredInJSON(r *plan.Resource, argument string) (configured
 
 // cannotBeNull reports whether an expression refers to one resource and nothing else, or to a variable of the root
 // whose value is the planned one.
-func (f *Finder) cannotBeNull(r *plan.Resource, argument string, expression *plan.Expression) bool {
-	if len(expression.References) == 0 {
+func (j planJSON) cannotBeNull(r *plan.Resource, argument string, expression *plan.Expression) bool {
+	references := j.referencesOf(r.Module, expression)
+	if len(references) != 1 {
 		return false
 	}
-	planned, exists := attribute(r, argument)
-	if name, isVariable := strings.CutPrefix(expression.References[0], "var."); isVariable {
-		variables := f.plan.Variables()
-		if len(expression.References) > 1 || r.Module != "" || !exists || planned.IsNull() || !variables.Type().HasAttribute(name) {
-			return false
-		}
-		return withoutMarks(variables.GetAttr(name)).RawEquals(withoutMarks(planned)) && planned.IsKnown()
+	name, isVariable := strings.CutPrefix(expression.References[0], "var.")
+	if variables := j.plan.Variables(); isVariable && r.Module == "" && variables.Type().HasAttribute(name) {
+		planned, exists := attribute(r, argument)
+		return exists && planned.IsKnown() && !planned.IsNull() && withoutMarks(variables.GetAttr(name)).RawEquals(withoutMarks(planned))
 	}
-	if strings.HasPrefix(expression.References[0], addrs.Ephemeral+".") {
-		return !slices.ContainsFunc(expression.References, func(other string) bool { return !strings.HasPrefix(expression.References[0], other) })
-	}
-	referred := references{Finder: f}
-	referred.add(expression, r.Module, nil)
-	return len(referred.instances) == 1 && len(referred.open) == 0 && !referred.indirect && plannedArgument(r, argument).isPresent
+	return strings.HasPrefix(expression.References[0], addrs.Ephemeral+".") || references[0].instance != nil && valueOf(r, argument).isPresent
 }
 
-func withoutMarks(value cty.Value) cty.Value {
-	value, _ = value.UnmarkDeep()
-	return value
+// writtenArgument is what the JSON says of an argument.
+type writtenArgument struct {
+	block       *plan.Block
+	expressions []*plan.Expression
+	// nestedBlocks counts those on the way to the argument, and isWhole is set if each expression is the argument itself.
+	nestedBlocks int
+	isWhole      bool
+	// isComplete is set unless a dynamic block may add to it.
+	isComplete bool
+}
+
+// neverABlock matches the names that providers give only to attributes.
+var neverABlock = regexp.MustCompile(`(^|_)(id|arn)s?$`)
+
+func (j planJSON) written(r *plan.Resource, argument string) writtenArgument {
+	w := writtenArgument{block: j.plan.Configuration().Block(r.Address), isWhole: true}
+	if w.block == nil {
+		return w
+	}
+	w.add(w.block.Arguments, strings.Split(argument, "."))
+	value := valueOf(r, argument)
+	isAttribute := neverABlock.MatchString(argument) || slices.ContainsFunc(w.expressions, func(e *plan.Expression) bool { return len(e.Blocks) == 0 })
+	hasAllBlocksOnPath := w.nestedBlocks == value.objectsOnPath && !value.pathIsUnknown
+	mayHoldBlocks := !isAttribute && (value.hasObject || value.unknowns > 0)
+	w.isComplete = !w.isWhole || hasAllBlocksOnPath && !mayHoldBlocks
+	return w
+}
+
+func (w *writtenArgument) add(arguments plan.Arguments, path []string) {
+	switch expression := arguments[path[0]]; {
+	case expression == nil:
+	case len(path) == 1 || len(expression.Blocks) == 0:
+		w.expressions = append(w.expressions, expression)
+		w.isWhole = w.isWhole && len(path) == 1
+	default:
+		for _, block := range expression.Blocks {
+			w.nestedBlocks++
+			w.add(block, path[1:])
+		}
+	}
 }

@@ -24,16 +24,6 @@ var identifying = map[string]bool{
 // idArgument gives the argument that the provider documents to become the id, for types that are often named by text.
 var idArgument = map[string]string{"aws_s3_bucket": "bucket", "aws_iam_role": "name"}
 
-func (f *Finder) plannedNames() *names { return f.namesOn(plan.After, f.instances().all) }
-func (f *Finder) priorNames() *names   { return f.namesOn(plan.Before, f.plan.Resources) }
-
-func (f *Finder) namesOn(side plan.Side, resources []*plan.Resource) *names {
-	if f.names[side] == nil {
-		f.names[side] = indexNames(side, resources)
-	}
-	return f.names[side]
-}
-
 func indexNames(side plan.Side, resources []*plan.Resource) *names {
 	n := &names{byID: map[string][]*plan.Resource{}, byName: map[string][]*plan.Resource{}}
 	hasARN := map[*plan.Resource]bool{}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/links"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
@@ -38,7 +39,7 @@ func makePlan(t *testing.T, module *tftest.Module, flags ...string) planned {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree, err := config.ReadSaved(filepath.Join(module.Dir, "tfplan"), config.Root{Dir: module.Dir, Workspace: "default"})
+	tree, err := eval.LoadSaved(filepath.Join(module.Dir, "tfplan"), config.Root{Dir: module.Dir, Workspace: "default"})
 	if err != nil || len(tree.Problems()) > 0 {
 		t.Fatal(err, tree.Problems())
 	}
@@ -149,7 +150,7 @@ func TestAccLinksAgreeWithTheRealIDs(t *testing.T) {
 		plan  planned
 		truth map[string][]string
 	}{{"first plan", first, before}, {"unchanged", unchanged, before}, {"partly replaced", partial, after}} {
-		if decided := compare(t, test.name, test.plan, test.plan.saved, test.truth); decided < 0.95 {
+		if decided := compare(t, test.name, test.plan, test.plan.saved, test.truth); decided < 0.98 {
 			t.Errorf("%s: only %.1f%% is decided", test.name, 100*decided)
 		}
 		compare(t, test.name+", JSON alone", test.plan, test.plan.json, test.truth)

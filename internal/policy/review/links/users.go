@@ -2,7 +2,7 @@ package links
 
 import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
@@ -16,28 +16,24 @@ type users struct {
 }
 
 type possibleUser struct {
-	*origins
-	open possibleLink
+	links *argumentLinks
+	open  possibleLink
 }
 
-func (f *Finder) findUsers(resourceType, argument string) *users {
-	found := &users{certain: map[string][]*plan.Resource{}, possible: map[string][]possibleUser{}, byText: map[string][]*plan.Resource{}}
-	for _, user := range f.instances().all {
-		if user.Type != resourceType {
-			continue
-		}
-		used := f.originsOf(user, argument)
-		for _, other := range used.certain {
-			found.certain[other.Address] = append(found.certain[other.Address], user)
-		}
-		for _, text := range used.texts {
-			found.byText[text] = appendOnce(found.byText[text], user)
-		}
-		for _, open := range used.possible {
-			found.possible[open.address] = append(found.possible[open.address], possibleUser{used, open})
-		}
+func newUsers() *users {
+	return &users{certain: map[string][]*plan.Resource{}, possible: map[string][]possibleUser{}, byText: map[string][]*plan.Resource{}}
+}
+
+func (u *users) add(links *argumentLinks) {
+	for _, other := range links.certain {
+		u.certain[other.Address] = append(u.certain[other.Address], links.user)
 	}
-	return found
+	for _, text := range links.value.texts {
+		u.byText[text] = appendOnce(u.byText[text], links.user)
+	}
+	for _, open := range links.possible {
+		u.possible[open.address] = append(u.possible[open.address], possibleUser{links, open})
+	}
 }
 
 func (u *users) of(r *plan.Resource) (certain []*plan.Resource, undecided string) {
@@ -48,10 +44,10 @@ func (u *users) of(r *plan.Resource) (certain []*plan.Resource, undecided string
 	if len(u.possible) == 0 {
 		return certain, ""
 	}
-	for _, address := range []string{r.Address, addrs.WithoutKeys(r.Address), config.Anywhere} {
+	for _, address := range []string{r.Address, addrs.WithoutKeys(r.Address), eval.Anywhere} {
 		for _, user := range u.possible[address] {
-			if user.user != r && !user.has(r.Address) {
-				return certain, user.describe(user.open)
+			if user.links.user != r && !user.links.has(r.Address) {
+				return certain, user.links.describe(user.open)
 			}
 		}
 	}
@@ -60,9 +56,9 @@ func (u *users) of(r *plan.Resource) (certain []*plan.Resource, undecided string
 
 // ofGone returns those that still hold the id or ARN of an object that leaves the state.
 func (u *users) ofGone(r *plan.Resource) []*plan.Resource {
-	found := origins{user: r}
+	found := argumentLinks{user: r}
 	for _, name := range []string{"id", "arn"} {
-		value, _ := attributeOn(plan.Before, r, name)
+		value, _ := attribute(r, name)
 		if text, ok := knownText(value); ok {
 			for _, user := range u.byText[text] {
 				found.link(user)

@@ -20,6 +20,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // Diff is how the working tree differs from a merge base.
@@ -50,7 +51,7 @@ type Subject struct {
 	// Files are those that a plan of the root is given, wherever they lie.
 	Files      []string
 	Tree       *config.Tree
-	Evaluation *config.Evaluation
+	Evaluation *eval.Evaluation
 }
 
 // Detector answers questions about one diff. [Detector.Reasons] is safe for concurrent use.
@@ -132,15 +133,15 @@ func (d *Detector) Reasons(root Subject, isRoot func(dir string) bool) (reasons 
 			reasons = append(reasons, d.project.Show(node.Module.Dir)+unseen)
 		}
 	}
-	for _, file := range slices.Concat(root.Evaluation.VariableFiles(), root.Files, d.versionFilesAbove(root.Dir)) {
+	for _, file := range slices.Concat(root.Tree.Root.VariableFiles(), root.Files, d.versionFilesAbove(root.Dir)) {
 		add(d.paths.affecting(file), ", which it is planned with")
 	}
 	for _, read := range root.Evaluation.Paths() {
-		add(d.paths.matching(read.Base, read.Matches), ", which it may read")
+		add(d.paths.matching(read.Pattern.Base, read.Pattern.Matches), ", which it may read")
 	}
 	if problems := root.Evaluation.Problems(); len(problems) > 0 {
 		problem := problems[0]
-		problem.File = d.project.Show(problem.File)
+		problem.Position.File = d.project.Show(problem.Position.File)
 		reasons = append(reasons, "cannot be read in full: "+problem.Error())
 	}
 	return reasons
@@ -207,7 +208,7 @@ func (d *Detector) FormerBackendFiles(loader *config.Loader) (files []string) {
 		}
 		file := filepath.Join(d.diff.top, change.Path)
 		module, err := loader.Module(filepath.Dir(file), config.OpenTofu)
-		backendIsUnchanged := err == nil && module.Backend != nil && d.paths.atOrAbove(module.Backend.File) == ""
+		backendIsUnchanged := err == nil && module.Backend != nil && d.paths.atOrAbove(module.Backend.Position.File) == ""
 		if change.Deleted || !backendIsUnchanged {
 			files = append(files, file)
 		}

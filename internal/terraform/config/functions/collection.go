@@ -10,27 +10,45 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+	"github.com/zclconf/go-cty/cty/gocty"
 )
 
 // length differs from cty's in taking strings and objects too.
 func length() function.Function {
-	return function.New(&function.Spec{
-		Params:       []function.Parameter{{Name: "value", Type: cty.DynamicPseudoType, AllowDynamicType: true, AllowUnknown: true, AllowMarked: true}},
-		Type:         function.StaticReturnType(cty.Number),
-		RefineResult: notNull,
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			switch ty := args[0].Type(); {
-			case ty == cty.DynamicPseudoType:
-				return cty.UnknownVal(cty.Number).WithSameMarks(args[0]), nil
-			case ty == cty.String:
-				return countCharacters(args[0])
-			case ty.IsObjectType():
-				return cty.NumberIntVal(int64(len(ty.AttributeTypes()))).WithSameMarks(args[0]), nil
-			case ty.IsMapType() || isSequence(ty):
-				return args[0].Length(), nil
-			}
-			return cty.NilVal, function.NewArgErrorf(0, "must be a string or a collection")
-		},
+	return overSealed([]string{"value"}, "", func(args []cty.Value) (cty.Value, error) {
+		switch ty := args[0].Type(); {
+		case args[0].IsNull():
+			return cty.NilVal, errNull(0)
+		case ty == cty.DynamicPseudoType:
+			return cty.UnknownVal(cty.Number).RefineNotNull().WithSameMarks(args[0]), nil
+		case ty == cty.String:
+			return countCharacters(args[0])
+		case ty.IsObjectType():
+			return cty.NumberIntVal(int64(len(ty.AttributeTypes()))).WithSameMarks(args[0]), nil
+		case ty.IsMapType() || isSequence(ty):
+			return args[0].Length(), nil
+		}
+		return cty.NilVal, function.NewArgErrorf(0, "must be a string or a collection")
+	})
+}
+
+func errNull(argument int) error {
+	return function.NewArgErrorf(argument, "argument must not be null")
+}
+
+// element differs from cty's only in not walking the list, for an index that is not negative.
+func element() function.Function {
+	return overSealed([]string{"list", "index"}, "", func(args []cty.Value) (cty.Value, error) {
+		list, listMarks := args[0].Unmark()
+		index, err := convert.Convert(args[1], cty.Number)
+		if err != nil {
+			return cty.NilVal, function.NewArgError(1, err)
+		}
+		hasIndexes := (list.Type().IsListType() || list.Type().IsTupleType()) && list.IsKnown() && !list.IsNull()
+		if position := uint(0); hasIndexes && list.LengthInt() > 0 && !index.IsMarked() && gocty.FromCtyValue(index, &position) == nil {
+			return list.Index(cty.NumberIntVal(int64(position % uint(list.LengthInt())))).WithMarks(listMarks), nil
+		}
+		return stdlib.Element(args[0], index)
 	})
 }
 
@@ -87,19 +105,22 @@ func index() function.Function {
 
 // lookup differs from cty's in that the default may be null or omitted.
 func lookup() function.Function {
-	return function.New(&function.Spec{
-		Params: []function.Parameter{
-			{Name: "map", Type: cty.DynamicPseudoType, AllowMarked: true, AllowUnknown: true},
-			{Name: "key", Type: cty.String, AllowMarked: true, AllowUnknown: true},
-		},
-		VarParam: &function.Parameter{Name: "default", Type: cty.DynamicPseudoType, AllowUnknown: true, AllowDynamicType: true, AllowNull: true, AllowMarked: true},
-		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			collection, collectionMarks := args[0].Unmark()
-			key, keyMarks := args[1].Unmark()
-			value, err := lookUp(collection, key, args[2:])
-			return value.WithMarks(collectionMarks, keyMarks), err
-		},
+	return overSealed([]string{"map", "key"}, "default", func(args []cty.Value) (cty.Value, error) {
+		collection, collectionMarks := args[0].Unmark()
+		key, keyMarks := args[1].Unmark()
+		key, err := convert.Convert(key, cty.String)
+		switch {
+		case err != nil:
+			return cty.NilVal, function.NewArgError(1, err)
+		case collection.IsNull():
+			return cty.NilVal, errNull(0)
+		case key.IsNull():
+			return cty.NilVal, errNull(1)
+		case collection.Type() == cty.DynamicPseudoType:
+			return cty.DynamicVal.WithMarks(collectionMarks, keyMarks), nil
+		}
+		value, err := lookUp(collection, key, args[2:])
+		return value.WithMarks(collectionMarks, keyMarks), err
 	})
 }
 
@@ -133,17 +154,19 @@ func lookUp(collection, key cty.Value, fallback []cty.Value) (cty.Value, error) 
 
 func one() function.Function {
 	return function.New(&function.Spec{
-		Params: []function.Parameter{{Name: "list", Type: cty.DynamicPseudoType}},
+		Params: []function.Parameter{{Name: "list", Type: cty.DynamicPseudoType, AllowMarked: true}},
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			switch list := args[0]; {
+			switch list, marks := args[0].Unmark(); {
 			case !isSequence(list.Type()):
 			case !list.Length().IsKnown():
-				return cty.DynamicVal, nil
+				return cty.DynamicVal.WithMarks(marks), nil
+			case list.LengthInt() == 0 && list.Type().IsCollectionType():
+				return cty.NullVal(list.Type().ElementType()).WithMarks(marks), nil
 			case list.LengthInt() == 0:
-				return cty.NullVal(cty.DynamicPseudoType), nil
+				return cty.NullVal(cty.DynamicPseudoType).WithMarks(marks), nil
 			case list.LengthInt() == 1:
-				return list.AsValueSlice()[0], nil
+				return list.AsValueSlice()[0].WithMarks(marks), nil
 			}
 			return cty.NilVal, function.NewArgErrorf(0, "must be a list, set or tuple with at most one element")
 		},

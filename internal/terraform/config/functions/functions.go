@@ -1,5 +1,5 @@
-// Package functions holds the functions that expressions in a rules file can call.
-// One that shares its name with a function of Terraform behaves as that one does.
+// Package functions holds Terraform's functions, for evaluating .tf files and rules files. Most are cty's own. Those that
+// Terraform adds or changes are written here, since its code cannot be imported, and a test compares them with it.
 package functions
 
 import (
@@ -7,6 +7,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
+	"maps"
 	"strings"
 
 	"github.com/hashicorp/go-cty-funcs/filesystem"
@@ -16,8 +17,21 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// All returns the functions by name. Those that read files take paths relative to baseDir.
+// All returns the functions of a rules file by name. Those that read files take paths relative to baseDir.
 func All(baseDir string) map[string]function.Function {
+	all := OfTerraform(baseDir)
+	maps.Copy(all, map[string]function.Function{
+		"can": can(), "try": try(), "issensitive": isSensitive(),
+		// These differ from Terraform's only for a null without a type.
+		"coalescelist": coalesceList(), "contains": contains(),
+		// These are not Terraform's.
+		"cidrs_overlap": overLists(cidrsOverlap()), "isknown": isKnown(), "version_matches": versionMatches(),
+	})
+	return all
+}
+
+// OfTerraform returns those of Terraform's functions that we have, and that look at nothing but their arguments' values.
+func OfTerraform(baseDir string) map[string]function.Function {
 	return map[string]function.Function{
 		"abs":             stdlib.AbsoluteFunc,
 		"alltrue":         overLists(overBools(allOf)),
@@ -25,25 +39,23 @@ func All(baseDir string) map[string]function.Function {
 		"base64decode":    stringFunction(base64Decode),
 		"base64encode":    stringFunction(base64Encode),
 		"basename":        filesystem.BasenameFunc,
-		"can":             can(),
 		"ceil":            stdlib.CeilFunc,
 		"chomp":           stdlib.ChompFunc,
 		"chunklist":       overLists(stdlib.ChunklistFunc),
 		"cidrcontains":    stringPredicate(cidrContains),
 		"cidrhost":        overNetwork([]string{"hostnum"}, cidrHost),
 		"cidrnetmask":     overNetwork(nil, cidrNetmask),
-		"cidrs_overlap":   overLists(cidrsOverlap()),
 		"cidrsubnet":      overNetwork([]string{"newbits", "netnum"}, cidrSubnet),
 		"cidrsubnets":     cidrSubnets(),
 		"coalesce":        coalesce(),
-		"coalescelist":    coalesceList(),
+		"coalescelist":    stdlib.CoalesceListFunc,
 		"compact":         overLists(stdlib.CompactFunc),
 		"concat":          stdlib.ConcatFunc,
-		"contains":        contains(),
+		"contains":        stdlib.ContainsFunc,
 		"csvdecode":       stdlib.CSVDecodeFunc,
 		"dirname":         filesystem.DirnameFunc,
 		"distinct":        overLists(distinct()),
-		"element":         stdlib.ElementFunc,
+		"element":         element(),
 		"endswith":        stringPredicate(infallible(strings.HasSuffix)),
 		"file":            limited(filesystem.MakeFileFunc(baseDir, false), checkFile(baseDir)),
 		"fileexists":      filesystem.MakeFileExistsFunc(baseDir),
@@ -55,8 +67,6 @@ func All(baseDir string) map[string]function.Function {
 		"formatlist":      limited(stdlib.FormatListFunc, checkFormat),
 		"indent":          limited(stdlib.IndentFunc, checkIndent),
 		"index":           index(),
-		"isknown":         isKnown(),
-		"issensitive":     isSensitive(),
 		"join":            overLists(limited(stdlib.JoinFunc, checkJoin)),
 		"jsondecode":      limitedResult(limited(stdlib.JSONDecodeFunc, checkJSON)),
 		"jsonencode":      stdlib.JSONEncodeFunc,
@@ -106,7 +116,6 @@ func All(baseDir string) map[string]function.Function {
 		"trimprefix":      stdlib.TrimPrefixFunc,
 		"trimspace":       stdlib.TrimSpaceFunc,
 		"trimsuffix":      stdlib.TrimSuffixFunc,
-		"try":             try(),
 		"upper":           stdlib.UpperFunc,
 		"urlencode":       stringFunction(urlEncode),
 		"values":          stdlib.ValuesFunc,

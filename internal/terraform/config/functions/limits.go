@@ -1,31 +1,35 @@
 package functions
 
 import (
-	"encoding/json"
-	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
 )
 
-// Limits of what a function may make. They hold for each function whose result can be far larger than its arguments.
-const (
-	maxStringBytes = 16 << 20
-	maxValues      = 1_000_000
-	maxProduct     = 100_000
-	maxDepth       = 100
-	// maxDigits keeps numbers that can be written out, which takes quadratic time.
-	maxDigits = 4096
+// The limits of what a function may make. They hold for each function whose result can be far larger than its arguments.
+var (
+	stringLimit  = limit.Limit{Max: 16 << 20, Text: "A string may have 16 MiB."}
+	fileLimit    = limit.Limit{Max: stringLimit.Max, Text: "The function file reads only regular files of up to 16 MiB."}
+	partsLimit   = limit.Limit{Max: 1_000_000, Text: "A value may have 1000000 parts."}
+	productLimit = limit.Limit{Max: 100_000, Text: "The function setproduct may make 100000 combinations."}
+	depthLimit   = limit.Limit{Max: 100, Text: "JSON and YAML may nest 100 deep."}
+	// Writing a number out takes quadratic time.
+	digitsLimit = limit.Limit{Max: 4096, Text: "A number may have about 4096 digits."}
 )
 
-func overLimit(format string, args ...any) error {
-	return &FatalError{Summary: "Limit exceeded", Detail: fmt.Sprintf(format, args...)}
+// checkAmount takes a float, so that a product of sizes cannot overflow.
+func checkAmount(most limit.Limit, amount float64) error {
+	return most.Check(int(min(amount, math.MaxInt32)))
 }
 
 // limited makes a function refuse the arguments that check refuses, before it does any work.
@@ -56,41 +60,32 @@ func limitedResult(inner function.Function) function.Function {
 	})
 }
 
-// CheckSize returns a [FatalError] for a value that is too large to work with. A value can be small in memory and
+// CheckSize returns a [*limit.Error] for a value that is too large to work with. A value can be small in memory and
 // still be so, if it holds the same parts many times.
 func CheckSize(value cty.Value) error {
-	budget := maxValues
+	budget := partsLimit.Budget()
 	return checkSize(value, &budget)
 }
 
-func checkSize(value cty.Value, budget *int) error {
-	if *budget--; *budget < 0 {
-		return overLimit("A value may have %d parts.", maxValues)
+func checkSize(value cty.Value, budget *limit.Budget) error {
+	if err := budget.Spend(1); err != nil {
+		return err
 	}
 	value, _ = value.Unmark()
 	switch {
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String:
-		return checkBytes(float64(len(value.AsString())))
+		return checkAmount(stringLimit, float64(len(value.AsString())))
 	case value.Type() == cty.Number:
 		const bitsPerDigit = 4
-		if exponent := value.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxDigits*bitsPerDigit {
-			return overLimit("A number may have about %d digits.", maxDigits)
-		}
+		exponent := value.AsBigFloat().MantExp(nil)
+		return digitsLimit.Check(max(exponent, -exponent) / bitsPerDigit)
 	case value.CanIterateElements():
 		for _, element := range value.Elements() {
 			if err := checkSize(element, budget); err != nil {
 				return err
 			}
 		}
-	}
-	return nil
-}
-
-// checkBytes takes a float, so that a product of sizes cannot overflow.
-func checkBytes(size float64) error {
-	if size > maxStringBytes {
-		return overLimit("A string may have %d MiB.", maxStringBytes>>20)
 	}
 	return nil
 }
@@ -116,10 +111,7 @@ func checkProduct(args []cty.Value) error {
 	for _, arg := range args {
 		product *= count(arg)
 	}
-	if product > maxProduct {
-		return overLimit("The function setproduct may make %d combinations.", maxProduct)
-	}
-	return nil
+	return checkAmount(productLimit, product)
 }
 
 func checkIndent(args []cty.Value) error {
@@ -127,7 +119,7 @@ func checkIndent(args []cty.Value) error {
 		return nil
 	}
 	spaces, _ := args[0].AsBigFloat().Float64()
-	return checkBytes(spaces * float64(1+strings.Count(text(args[1]), "\n")))
+	return checkAmount(stringLimit, spaces*float64(1+strings.Count(text(args[1]), "\n")))
 }
 
 func checkJoin(args []cty.Value) error {
@@ -135,7 +127,7 @@ func checkJoin(args []cty.Value) error {
 	for _, list := range args[1:] {
 		elements += count(list)
 	}
-	return checkBytes(elements * float64(len(text(args[0]))))
+	return checkAmount(stringLimit, elements*float64(len(text(args[0]))))
 }
 
 func checkReplace(args []cty.Value) error {
@@ -144,7 +136,7 @@ func checkReplace(args []cty.Value) error {
 	if isRegexp(search) {
 		matches = len(str) + 1
 	}
-	return checkBytes(float64(matches) * float64(len(replacement)))
+	return checkAmount(stringLimit, float64(matches)*float64(len(replacement)))
 }
 
 // formatVerb captures the width and the precision of a verb.
@@ -161,14 +153,11 @@ func checkFormat(args []cty.Value) error {
 	for _, arg := range args[1:] {
 		repeats = max(repeats, count(arg))
 	}
-	return checkBytes(size * repeats)
+	return checkAmount(stringLimit, size*repeats)
 }
 
 func checkDigits(args []cty.Value) error {
-	if len(text(args[0])) > maxDigits {
-		return overLimit("A number may have about %d digits.", maxDigits)
-	}
-	return nil
+	return digitsLimit.Check(len(text(args[0])))
 }
 
 func checkFile(baseDir string) func([]cty.Value) error {
@@ -177,34 +166,22 @@ func checkFile(baseDir string) func([]cty.Value) error {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(baseDir, path)
 		}
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > maxStringBytes) {
-			return overLimit("The function file reads only regular files of up to %d MiB.", maxStringBytes>>20)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > int64(fileLimit.Max)) {
+			return &limit.Error{Limit: fileLimit}
 		}
 		return nil
 	}
-}
-
-func errTooDeep() error {
-	return overLimit("JSON and YAML may nest %d deep.", maxDepth)
 }
 
 func checkJSON(args []cty.Value) error {
 	document := text(args[0])
-	if strings.Count(document, "[")+strings.Count(document, "{") <= maxDepth {
+	if strings.Count(document, "[")+strings.Count(document, "{") <= depthLimit.Max {
 		return nil
 	}
-	decoder := json.NewDecoder(strings.NewReader(document))
-	decoder.UseNumber()
-	depth := 0
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		switch token {
-		case json.Delim('['), json.Delim('{'):
-			depth++
-		case json.Delim(']'), json.Delim('}'):
-			depth--
-		}
-		if depth > maxDepth {
-			return errTooDeep()
+	decoder := jsontext.NewDecoder(strings.NewReader(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for _, err := decoder.ReadToken(); err == nil; _, err = decoder.ReadToken() {
+		if err := depthLimit.Check(decoder.StackDepth()); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -215,24 +192,24 @@ func checkYAML(args []cty.Value) error {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text(args[0])), &document); err != nil {
 		if strings.Contains(err.Error(), "exceeded max depth") {
-			return errTooDeep()
+			return &limit.Error{Limit: depthLimit}
 		}
 		return nil
 	}
-	budget := maxValues
+	budget := partsLimit.Budget()
 	return checkYAMLNode(&document, 0, &budget)
 }
 
 // checkYAMLNode counts a part again for each alias of it.
-func checkYAMLNode(node *yaml.Node, depth int, budget *int) error {
+func checkYAMLNode(node *yaml.Node, depth int, budget *limit.Budget) error {
 	if node.Alias != nil {
 		node = node.Alias
 	}
-	if *budget--; *budget < 0 {
-		return overLimit("A value may have %d parts.", maxValues)
+	if err := budget.Spend(1); err != nil {
+		return err
 	}
-	if depth > maxDepth && node.Kind != yaml.ScalarNode {
-		return errTooDeep()
+	if depth > depthLimit.Max && node.Kind != yaml.ScalarNode {
+		return &limit.Error{Limit: depthLimit}
 	}
 	for _, child := range node.Content {
 		if err := checkYAMLNode(child, depth+1, budget); err != nil {

@@ -22,12 +22,20 @@ func overLists(inner function.Function) function.Function {
 		for i, arg := range args {
 			want := params[min(i, len(params)-1)].Type
 			var err error
-			if converted[i], err = convert.Convert(asList(arg, want), want); err != nil {
+			if converted[i], err = Convert(arg, want); err != nil {
 				return cty.NilVal, function.NewArgError(i, err)
 			}
 		}
 		return inner.Call(converted)
 	})
+}
+
+// Convert is cty's conversion, in linear time for a tuple whose elements have one type.
+func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
+	if want.IsListType() || want.IsSetType() {
+		value = asList(value, want)
+	}
+	return convert.Convert(value, want)
 }
 
 // coalesceList differs from cty's in passing over a null without a type, as every null in a plan is.

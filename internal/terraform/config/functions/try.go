@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
 )
 
 // FatalError is an error that try and can do not catch, because a fallback would hide that nothing was checked.
@@ -23,12 +25,15 @@ func (e *FatalError) Error() string {
 	return e.Detail
 }
 
-// Fatal returns the first [FatalError] behind the diagnostics of an evaluation, or nil.
+// Fatal returns the first [FatalError] behind the diagnostics of an evaluation, or nil. A limit is one too.
 func Fatal(diags hcl.Diagnostics) *FatalError {
 	for _, diag := range diags {
 		err, _ := diag.Extra.(error)
 		if call, isCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); isCall {
 			err = call.FunctionCallError()
+		}
+		if exceeded, isExceeded := errors.AsType[*limit.Error](err); isExceeded {
+			err = &FatalError{Summary: "Limit exceeded", Detail: exceeded.Error()}
 		}
 		if fatal, isFatal := errors.AsType[*FatalError](err); isFatal {
 			located := *fatal

@@ -1,6 +1,10 @@
 package functions
 
 import (
+	"reflect"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 )
@@ -29,4 +33,43 @@ func wrapAs(inner function.Function, retype func(cty.Type) cty.Type, call func(a
 		spec.VarParam = new(open(*rest))
 	}
 	return function.New(spec)
+}
+
+// overSealed makes a function whose time does not depend on the size of its arguments. cty walks every value that
+// it is given, which is quadratic in a loop over a large map, so this function is given them [sealed].
+// The arguments may be null, unknown or marked.
+func overSealed(params []string, optional string, impl func(args []cty.Value) (cty.Value, error)) function.Function {
+	spec := &function.Spec{
+		Type: function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(capsules []cty.Value, _ cty.Type) (cty.Value, error) {
+			args := make([]cty.Value, len(capsules))
+			for i, capsule := range capsules {
+				args[i] = *capsule.EncapsulatedValue().(*cty.Value)
+			}
+			return impl(args)
+		},
+	}
+	for _, name := range params {
+		spec.Params = append(spec.Params, function.Parameter{Name: name, Type: sealed})
+	}
+	if optional != "" {
+		spec.VarParam = &function.Parameter{Name: optional, Type: sealed}
+	}
+	return function.New(spec)
+}
+
+// sealed holds an argument that hcl has evaluated, so that cty does not look inside it.
+var sealed cty.Type
+
+func init() {
+	decode := customdecode.CustomExpressionDecoderFunc(func(expr hcl.Expression, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		value, diags := expr.Value(ctx)
+		return cty.CapsuleVal(sealed, &value), diags
+	})
+	sealed = cty.CapsuleWithOps("argument", reflect.TypeFor[cty.Value](), &cty.CapsuleOps{ExtensionData: func(key any) any {
+		if key == customdecode.CustomExpressionDecoder {
+			return decode
+		}
+		return nil
+	}})
 }

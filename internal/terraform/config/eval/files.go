@@ -1,0 +1,134 @@
+package eval
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+)
+
+// fileFunctions are those whose first argument is the path of a file that they read, or for fileset of a folder.
+var fileFunctions = []string{
+	"file", "filebase64", "filebase64sha256", "filebase64sha512", "fileexists", "filemd5", "fileset",
+	"filesha1", "filesha256", "filesha512", "templatefile",
+}
+
+// withFiles calls a function that has to do with files, paths or templates, and returns false for any other.
+func (c call) withFiles() (outcome, bool) {
+	e := c.scope.module.evaluation
+	if len(c.arguments) == 0 {
+		return outcome{}, false
+	}
+	first, isText := textOf(c.arguments[0])
+	switch {
+	case c.name == "abspath" || c.name == "pathexpand":
+		return c.resolvePath(), true
+	case c.name == "templatestring" && len(c.arguments) == 2 && isText:
+		return c.scope.render(e.template(e.tree.Module.Dir, first), c.arguments[1]), true
+	case !slices.Contains(fileFunctions, c.name):
+		return outcome{}, false
+	case !isText || !e.mayReadFiles():
+		return c.unread(), true
+	}
+	return c.read(e.tree.Root.Path(expandHome(first))), true
+}
+
+// unread stands for what a file holds, which depends on nothing that its path does.
+func (c call) unread() outcome {
+	unknown := amend(unknownFrom(c.arguments[1:]...), func(o *origin) { o.notNull = true })
+	if c.name == "templatefile" && !c.scope.module.evaluation.mayReadFiles() {
+		// The template may call timestamp.
+		unknown = amend(unknown, func(o *origin) { o.readiness = max(o.readiness, CannotTell) })
+	}
+	return c.scope.work.unsure(chosenBy(unknown, c.arguments[0]))
+}
+
+func (c call) read(path string) outcome {
+	e := c.scope.module.evaluation
+	switch {
+	case c.name == "fileset" || c.name == "fileexists":
+		c.arguments = append([]cty.Value{cty.StringVal(path)}, c.arguments[1:]...)
+		c.traits = traitsOf(c.arguments...)
+		return c.opaque()
+	case c.name != "file" && (c.name != "templatefile" || len(c.arguments) != 2):
+		return c.unread()
+	}
+	content, err := e.files.Try(path, func() (string, error) {
+		content, err := config.ReadFile(path)
+		return string(content), err
+	})
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && e.paths == nil:
+		return failure
+	case errors.Is(err, fs.ErrNotExist):
+		// An error would hide the other paths in the same argument.
+		return c.unread()
+	case err != nil || !c.scope.work.spend(len(content)/bytesPerStep):
+		if c.name == "templatefile" {
+			e.report(config.Unreadable(path))
+		}
+		return c.unread()
+	case c.name == "file":
+		return outcome{value: cty.StringVal(content)}
+	}
+	return c.scope.render(e.template(path, content), c.arguments[1])
+}
+
+func expandHome(path string) string {
+	if rest, found := strings.CutPrefix(path, "~"); found && (rest == "" || os.IsPathSeparator(rest[0])) {
+		if home, err := os.UserHomeDir(); err == nil {
+			return home + rest
+		}
+	}
+	return path
+}
+
+// resolvePath is abspath and pathexpand. Both depend on the machine, which may not be the one that planned.
+func (c call) resolvePath() outcome {
+	e, path := c.scope.module.evaluation, c.arguments[0]
+	if _, isText := textOf(path); path.IsKnown() && !isText {
+		return c.scope.work.unsure(unknownFrom(path))
+	}
+	from, forms := derivedFrom(path), formsOf(path)
+	if !e.mayReadFiles() || slices.Contains(forms, pathpattern.AnyText) {
+		return c.scope.work.unsure(cty.UnknownVal(cty.String).RefineNotNull().Mark(from))
+	}
+	for _, form := range forms {
+		switch {
+		case c.name == "pathexpand":
+			form = expandHome(form)
+		case !strings.HasPrefix(form, pathpattern.AnyText):
+			form = filepath.ToSlash(e.tree.Root.Path(form))
+		}
+		from.forms = append(from.forms, form)
+	}
+	if path.IsKnown() {
+		return outcome{value: cty.StringVal(from.forms[0]).Mark(from)}
+	}
+	return c.scope.work.unsure(cty.UnknownVal(cty.String).RefineNotNull().Mark(from))
+}
+
+// render evaluates a template, which sees only the given variables. It is nil if it could not be parsed.
+func (s scope) render(template hclsyntax.Expression, variables cty.Value) outcome {
+	if template == nil {
+		return s.work.unsure(unknownFromAny)
+	}
+	inner := s
+	for _, reference := range template.Variables() {
+		variable := s.step(outcome{value: variables}, hcl.TraverseAttr{Name: reference.RootName()})
+		if variable.failed() {
+			return failure
+		}
+		inner = inner.bind(reference.RootName(), variable.value)
+	}
+	return inner.evaluate(template)
+}

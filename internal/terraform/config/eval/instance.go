@@ -1,0 +1,130 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+)
+
+// Planned is a resource instance as a plan leaves it.
+type Planned interface {
+	Address() string
+	// Attributes returns an object without marks. If only is not empty, it may lack the other attributes.
+	Attributes(only string) cty.Value
+}
+
+// instance is a planned instance with its place in the source.
+type instance struct {
+	planned Planned
+	module  *module
+	block   *config.Resource
+	key     addrs.Key
+}
+
+// value returns the instance as an expression sees it, with only one attribute if one is named.
+func (i *instance) value(only string) cty.Value {
+	return i.track(i.planned.Attributes(only))
+}
+
+// track gives its origin to each part of the instance's attributes.
+func (i *instance) track(attributes cty.Value) cty.Value {
+	if !isCollection(attributes) {
+		return cty.DynamicVal.Mark(&origin{read: &attributeRead{instance: i}, readiness: KnownAfterApply})
+	}
+	return mapElements(attributes, func(key, value cty.Value) cty.Value {
+		read := &attributeRead{instance: i, attribute: key.AsString()}
+		if !value.IsKnown() && !value.IsMarked() && i.block.Mode == addrs.Managed && (read.attribute == "id" || read.attribute == "arn") {
+			return i.unknownID(read)
+		}
+		return trackPart(value, read)
+	})
+}
+
+var (
+	plannedNull     = null.Mark(&origin{precision: roughType})
+	plannedSequence = &origin{precision: listOrSet}
+	plannedObject   = &origin{precision: roughType}
+)
+
+func trackPart(value cty.Value, read *attributeRead) cty.Value {
+	switch {
+	case value.IsNull():
+		return plannedNull
+	case !value.IsKnown():
+		return cty.DynamicVal.Mark(&origin{read: read, readiness: KnownAfterApply})
+	case !isCollection(value):
+		return value.Mark(&origin{read: read})
+	}
+	tracked := mapElements(value, func(key, element cty.Value) cty.Value {
+		return trackPart(element, read.then(hcl.TraverseIndex{Key: key}))
+	})
+	if isSequence(value.Type()) {
+		return tracked.Mark(plannedSequence)
+	}
+	return tracked.Mark(plannedObject)
+}
+
+// stringIDs holds the providers in which every id is a string. In others it may be a number.
+var stringIDs = []string{"aws", "azuread", "azurerm", "google", "kubernetes", "local", "null", "random", "terraform", "time", "tls"}
+
+// unknownID is an id or an ARN that apply will make, and so is neither null nor empty.
+func (i *instance) unknownID(read *attributeRead) cty.Value {
+	from, id := &origin{read: read, readiness: KnownAfterApply}, cty.DynamicVal
+	if i.module.evaluation.plan.AsPlanned {
+		return id.Mark(from)
+	}
+	from.notNull, from.isID = true, true
+	if provider, _, _ := strings.Cut(i.block.Type, "_"); provider == "aws" && read.attribute == "arn" {
+		id = cty.UnknownVal(cty.String).Refine().NotNull().StringPrefixFull("arn:").NewValue()
+	} else if slices.Contains(stringIDs, provider) {
+		id = cty.UnknownVal(cty.String).RefineNotNull()
+	}
+	return id.Mark(from)
+}
+
+// ArgumentBehind returns the argument whose value an attribute has, if that is configured.
+func ArgumentBehind(resourceType, attribute string) string {
+	if resourceType == "terraform_data" && attribute == "output" {
+		return "input"
+	}
+	return attribute
+}
+
+// arguments returns the values that the source gives an argument, whose path leads through nested blocks.
+func (i *instance) arguments(path []string) []cty.Value {
+	if sketch := i.module.evaluation.plan.Sketch; sketch != nil {
+		return within(i.module.sketched(i), path)
+	}
+	return i.module.scopeOf(i.block.Block, i.key).at(i.block.Arguments(), path)
+}
+
+// repeated returns the part of an argument that an attribute only repeats, if that is how the attribute got its value.
+// So aws_s3_bucket_versioning.a.bucket comes from the bucket too.
+func (r *attributeRead) repeated(planned cty.Value) (cty.Value, bool) {
+	name := ArgumentBehind(r.instance.block.Type, r.attribute)
+	if r.instance.module.evaluation.plan.Sketch == nil && r.instance.block.Argument(name) == nil {
+		return cty.NilVal, false
+	}
+	values := r.instance.arguments([]string{name})
+	if len(values) != 1 {
+		return cty.NilVal, false
+	}
+	scope := r.instance.module.scope()
+	given := scope.work.apart(func() outcome {
+		part := outcome{value: values[0]}
+		for _, step := range r.path {
+			if index, isIndex := step.(hcl.TraverseIndex); isIndex {
+				part = scope.index(part, outcome{value: attachUnknown(index.Key)})
+			} else {
+				part = scope.step(part, step)
+			}
+		}
+		return part
+	})
+	return given, !planned.IsKnown() || given.IsKnown() && slices.Equal(formsOf(given), formsOf(planned))
+}

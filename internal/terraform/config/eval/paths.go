@@ -1,0 +1,317 @@
+package eval
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+)
+
+// Path is a file or folder that a configuration may read, or a pattern of them.
+type Path struct {
+	Pattern pathpattern.Pattern
+	// Position is where the configuration names it.
+	Position config.Position
+}
+
+// Paths returns, sorted, what the root may read beside its modules: whatever file, templatefile, fileset and their kin
+// can name, in templates too, and each argument that is built from path.module or its kin, or that leads out of the
+// root's folder. It evaluates the whole configuration.
+func (e *Evaluation) Paths() []Path {
+	// It starts afresh, since nothing was recorded of what earlier questions evaluated.
+	finder := newPathFinder(e.tree, map[string]Path{})
+	finder.validation = newPathFinder(e.tree, finder.found)
+	for node := range e.tree.All() {
+		if node.Module == nil {
+			continue
+		}
+		instances := finder.evaluation.instancesOf(node)
+		if len(instances) == 0 {
+			finder.validation.searchModule(finder.validation.evaluation.anyInstance(node))
+		}
+		for _, module := range instances {
+			finder.searchModule(module)
+		}
+	}
+	e.report(finder.evaluation.problems...)
+	if finder.evaluation.work.everExceeded {
+		e.work.everExceeded = true
+		finder.note(pathpattern.AnyText, config.Position{File: e.tree.Module.Dir})
+	}
+	return finder.sorted()
+}
+
+// FilesReadBy returns the absolute paths that file, templatefile and their kin are given for some resources and
+// for "output.NAME". It leaves out a path that is not wholly known, and the credentials of a connection.
+func FilesReadBy(tree *config.Tree, addresses []string) (files []string) {
+	if len(tree.FunctionCalls(fileFunctions...)) == 0 {
+		return nil
+	}
+	finder := newPathFinder(tree, map[string]Path{})
+	finder.validation = newPathFinder(tree, map[string]Path{})
+	for _, address := range addresses {
+		node, block := tree.Find(address)
+		if node == nil || node.Module == nil || !finder.isNew(declaration{node, block}) {
+			continue
+		}
+		finder.evaluation.work.startQuestion()
+		for _, module := range finder.evaluation.instancesOf(node) {
+			module.evaluateForApply(block)
+		}
+	}
+	for _, path := range finder.sorted() {
+		if path.Pattern.IsLiteral() {
+			files = append(files, path.Pattern.Base)
+		}
+	}
+	return files
+}
+
+// evaluateForApply evaluates an output, or the arguments and provisioners of a resource.
+func (m *module) evaluateForApply(block string) {
+	if name, isOutput := strings.CutPrefix(block, "output."); isOutput && m.tree.Module.Outputs[name] != nil {
+		m.output(m.tree.Module.Outputs[name])
+	}
+	resource := m.tree.Module.Resources[block]
+	if resource == nil {
+		return
+	}
+	for _, key := range m.expand(resource.Block).keys {
+		scope := m.scopeOf(resource.Block, key)
+		scope.body(resource.Arguments())
+		for _, provisioner := range resource.Provisioners {
+			scope.body(config.Without(provisioner.Arguments(), "connection"))
+		}
+	}
+}
+
+// pathFinder collects the paths that an evaluation of its own comes across.
+type pathFinder struct {
+	evaluation *Evaluation
+	found      map[string]Path
+	// searched holds the patterns that have been recorded, and the origins, blocks and templates that have been searched.
+	searched map[any]bool
+	// validation evaluates the blocks that have no instance. Terraform still validates those, and fails if a file whose
+	// path is constant is missing. It is nil in that finder itself, which records no patterns.
+	validation *pathFinder
+}
+
+func newPathFinder(tree *config.Tree, found map[string]Path) *pathFinder {
+	finder := &pathFinder{evaluation: New(tree), found: found, searched: map[any]bool{}}
+	finder.evaluation.paths = finder
+	return finder
+}
+
+func (f *pathFinder) sorted() (paths []Path) {
+	for _, text := range slices.Sorted(maps.Keys(f.found)) {
+		paths = append(paths, f.found[text])
+	}
+	return paths
+}
+
+// isNew reports whether something has not been searched, and counts it as searched from now on.
+func (f *pathFinder) isNew(thing any) bool {
+	isNew := !f.searched[thing]
+	f.searched[thing] = true
+	return isNew
+}
+
+func (f *pathFinder) searchModule(m *module) {
+	source := m.tree.Module
+	for _, local := range config.InOrder(source.Locals) {
+		m.local(local)
+	}
+	for _, variable := range config.InOrder(source.Variables) {
+		if len(variable.Body.Blocks) > 0 {
+			m.scope().body(config.Without(variable.Body, "type", "default"))
+		}
+	}
+	for _, output := range config.InOrder(source.Outputs) {
+		m.output(output)
+		m.scope().body(config.Without(output.Body, "value", "type", "depends_on"))
+	}
+	for _, resource := range config.InOrder(source.Resources) {
+		f.searchBlock(m, resource.Block, true)
+	}
+	for _, provider := range config.InOrder(source.Providers) {
+		f.searchBlock(m, provider.Block, true)
+	}
+	for name, call := range config.InOrder(source.Calls) {
+		// A local module shows what becomes of its arguments. One that init installs may not be there.
+		f.searchBlock(m, call.Block, m.tree.Children[name].LocalDir == "")
+	}
+	if source.Backend != nil {
+		f.searchBlock(m, source.Backend.Block, false)
+	}
+	for _, block := range source.Others {
+		f.searchBlock(m, config.Block{Body: block.Body}, true)
+	}
+}
+
+// searchBlock evaluates each instance of a block, and searches its arguments if they go to something that may read files.
+func (f *pathFinder) searchBlock(m *module, block config.Block, mayReadArguments bool) {
+	keys := m.expand(block).keys
+	switch {
+	case f.validation == nil:
+		keys, mayReadArguments = []addrs.Key{addrs.AnyKey}, false
+	case len(keys) == 0 && f.isNew(block.Body):
+		f.validation.searchBlock(f.validation.evaluation.anyInstance(m.tree), block, false)
+	}
+	body := config.Without(block.Body, "count", "for_each", "depends_on", "provider", "providers")
+	for _, key := range keys {
+		if !f.evaluation.work.spend(1) {
+			return
+		}
+		arguments := m.scopeOf(block, key).body(body)
+		if !mayReadArguments {
+			continue
+		}
+		for name, argument := range arguments.Elements() {
+			where := body.SrcRange
+			if attribute := body.Attributes[name.AsString()]; attribute != nil {
+				where = attribute.SrcRange
+			}
+			f.searchValue(argument, config.PositionOf(where))
+		}
+	}
+}
+
+func (f *pathFinder) searchValue(value cty.Value, where config.Position) {
+	plain, from := unwrap(value)
+	hasForms := !plain.IsKnown() && from.forms != nil
+	if _, isText := textOf(plain); isText || hasForms {
+		for _, form := range formsOf(value) {
+			f.searchText(form, from.isPath, where)
+		}
+	}
+	if plain.IsKnown() && from.traits == nil && !isCollection(plain) || from != noOrigin && !f.isNew(from) {
+		return
+	}
+	parts := elementsOf(value)
+	if entries, _ := entriesOf(value); isMapping(plain.Type()) {
+		for _, entry := range entries {
+			parts = append(parts, entry.key)
+		}
+	}
+	for _, part := range slices.Concat(from.embeds, from.inputs) {
+		// A pattern says all about the strings that it is made of, but not about what its unknown parts hide.
+		_, partFrom := unwrap(part)
+		isInForms := hasForms && (part.IsKnown() && !isCollection(part) || partFrom.forms != nil)
+		if !plain.IsKnown() && !isInForms {
+			f.searchValue(part, where)
+		}
+	}
+	for _, part := range parts {
+		f.searchValue(part, where)
+	}
+}
+
+// searchText finds paths in an argument, which may also be a command or a document that holds some.
+func (f *pathFinder) searchText(text string, isPath bool, where config.Position) {
+	if !isPath && !strings.Contains(text, "..") && !strings.HasPrefix(text, "./") {
+		return
+	}
+	// A path may hold spaces.
+	isWholePath := isPath && !strings.HasPrefix(text, pathpattern.AnyText) || isRelativePath(text)
+	if isWholePath && !strings.Contains(text, "\n") {
+		f.note(text, where)
+	}
+	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(" \t\r\n\"'=,;:()<>|&@", c) }) {
+		isRelative := isRelativePath(word) && (isPath || word != "..")
+		isAbsolute := isPath && filepath.IsAbs(word) && len(word) > 1
+		if word != text && (isRelative || isAbsolute) {
+			f.note(word, where)
+		}
+	}
+}
+
+func isRelativePath(text string) bool {
+	text = strings.ReplaceAll(text, `\`, "/")
+	return strings.HasPrefix(text, "./") || strings.HasPrefix(path.Clean(text)+"/", "../")
+}
+
+// noteCall records what a function reads.
+func (f *pathFinder) noteCall(s scope, name string, arguments []cty.Value, where config.Position) {
+	if strings.HasPrefix(name, "provider::") {
+		// A provider's function may read files too.
+		for _, argument := range arguments {
+			f.searchValue(argument, where)
+		}
+	}
+	if !slices.Contains(fileFunctions, name) || len(arguments) == 0 {
+		return
+	}
+	// An unknown value without an origin is what is left of an error.
+	if first := arguments[0]; first.IsNull() || isCollection(first) || !first.IsKnown() && !first.IsMarked() {
+		return
+	}
+	for _, form := range formsOf(arguments[0]) {
+		if name == "fileset" && len(arguments) == 2 {
+			for _, glob := range formsOf(arguments[1]) {
+				f.note(cmp.Or(form, ".")+"/"+pathpattern.GlobText(glob), where)
+			}
+			continue
+		}
+		f.note(form, where)
+		if name == "templatefile" && len(arguments) == 2 && !arguments[0].IsKnown() && f.validation != nil {
+			f.searchTemplates(s, form, arguments[1], where)
+		}
+	}
+}
+
+func (f *pathFinder) patternOf(text string) pathpattern.Pattern {
+	return pathpattern.New(f.evaluation.tree.Root.Dir, expandHome(text))
+}
+
+func (f *pathFinder) note(text string, where config.Position) {
+	if text == "" || f.validation == nil && strings.Contains(text, pathpattern.AnyText) || !f.isNew(text) {
+		return
+	}
+	pattern := f.patternOf(text)
+	if _, seen := f.found[pattern.Text()]; !seen {
+		f.found[pattern.Text()] = Path{Pattern: pattern, Position: where}
+	}
+}
+
+// maxTemplateSearch limits the files that are looked at to find the templates that a pattern names.
+const maxTemplateSearch = 2000
+
+// openTemplate is one that is being searched, which may name itself.
+type openTemplate string
+
+// searchTemplates records what is read by any template that a pattern can name.
+func (f *pathFinder) searchTemplates(s scope, text string, variables cty.Value, where config.Position) {
+	pattern := f.patternOf(text)
+	isComplete, visited := pattern.Base != "", 0
+	_ = filepath.WalkDir(pattern.Base, func(file string, entry fs.DirEntry, err error) error {
+		if visited++; visited > maxTemplateSearch || !s.work.spend(stepsPerInstance) {
+			isComplete = false
+			return filepath.SkipAll
+		}
+		if err == nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == ".terraform") {
+			return filepath.SkipDir
+		}
+		if !pattern.Matches(file) || !f.isNew(openTemplate(file)) {
+			return nil
+		}
+		defer delete(f.searched, openTemplate(file))
+		// A file that cannot be read as a template is none, or fails the plan.
+		content, _ := config.ReadFile(file)
+		if template, _ := config.ParseTemplate(file, content); template != nil {
+			s.render(template, variables)
+		}
+		return nil
+	})
+	if !isComplete {
+		f.note(pathpattern.AnyText, where)
+	}
+}

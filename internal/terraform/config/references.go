@@ -1,0 +1,90 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+)
+
+// AnyIndex stands in a reference for a computed key or a splat.
+var AnyIndex = hcl.TraverseIndex{Key: cty.DynamicVal}
+
+// SplitReference returns what a reference names, such as "var.a" or "data.aws_ami.base", and the steps after that.
+func SplitReference(reference hcl.Traversal) (address string, rest hcl.Traversal) {
+	length := 2
+	switch first := reference.RootName(); first {
+	case addrs.Data, addrs.Ephemeral, addrs.Action:
+		address, length = first+"."+StepName(reference, 1)+"."+StepName(reference, 2), 3
+	case "resource":
+		address, length = StepName(reference, 1)+"."+StepName(reference, 2), 3
+	default:
+		address = first + "." + StepName(reference, 1)
+	}
+	return address, reference[min(length, len(reference)):]
+}
+
+// StepName returns the attribute or string key at a step, or "".
+func StepName(steps hcl.Traversal, step int) string {
+	if step >= len(steps) {
+		return ""
+	}
+	switch step := steps[step].(type) {
+	case hcl.TraverseAttr:
+		return step.Name
+	case hcl.TraverseIndex:
+		if step.Key.Type() == cty.String && step.Key.IsKnown() && !step.Key.IsNull() {
+			return step.Key.AsString()
+		}
+	}
+	return ""
+}
+
+// eachReference visits each reference in an expression with all the steps that follow it, as [StepsOf] gives them.
+// It includes the variables of loops.
+func eachReference(expr hclsyntax.Expression, visit func(hcl.Traversal)) {
+	// The outermost node of a chain comes first.
+	seen := map[*hclsyntax.ScopeTraversalExpr]bool{}
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if start := startOfChain(node); start != nil && !seen[start] {
+			seen[start] = true
+			visit(StepsOf(node))
+		}
+		return nil
+	})
+}
+
+func startOfChain(node hclsyntax.Node) *hclsyntax.ScopeTraversalExpr {
+	for {
+		switch expr := node.(type) {
+		case *hclsyntax.ScopeTraversalExpr:
+			return expr
+		case *hclsyntax.RelativeTraversalExpr:
+			node = expr.Source
+		case *hclsyntax.IndexExpr:
+			node = expr.Collection
+		case *hclsyntax.SplatExpr:
+			node = expr.Source
+		default:
+			return nil
+		}
+	}
+}
+
+// StepsOf returns those of a chain such as a.b[count.index].c[*].d, with [AnyIndex] for a computed key or a splat.
+func StepsOf(node hclsyntax.Node) hcl.Traversal {
+	switch expr := node.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return slices.Clone(expr.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return append(StepsOf(expr.Source), expr.Traversal...)
+	case *hclsyntax.IndexExpr:
+		return append(StepsOf(expr.Collection), AnyIndex)
+	case *hclsyntax.SplatExpr:
+		return slices.Concat(StepsOf(expr.Source), hcl.Traversal{AnyIndex}, StepsOf(expr.Each))
+	}
+	return nil
+}
