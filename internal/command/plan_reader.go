@@ -148,7 +148,7 @@ func (r *planReader) programFor(path string, place cli.Workdir) (cli.CLI, error)
 // plan's own folder if that has .tf files, and otherwise the current directory.
 func readSavedSource(file string, root *roots.Root, p *plan.Plan) (*config.Tree, error) {
 	made := config.Root{Dir: root.Dir}
-	if files, _ := config.ConfigFiles(filepath.Dir(file)); made.Dir == "" && len(files) > 0 {
+	if files, _ := config.FileNames(filepath.Dir(file)); made.Dir == "" && len(files) > 0 {
 		made.Dir = filepath.Dir(file)
 	}
 	if p.Options != nil {

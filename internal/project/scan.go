@@ -83,7 +83,7 @@ func scan(dir string, workTreeOf func(dir string) string) (folders []Folder, git
 // HasConfiguration reports whether a folder has .tf files. One that may not be read counts as having some, so that it
 // fails and is not skipped.
 func HasConfiguration(dir string) bool {
-	files, err := config.ConfigFiles(dir)
+	files, err := config.FileNames(dir)
 	return len(files) > 0 || os.IsPermission(err)
 }
 

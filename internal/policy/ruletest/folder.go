@@ -21,7 +21,8 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
 )
 
-// planner plans the folders of tests. It never applies, and initialises a data directory of its own. It is safe for concurrent use.
+// planner plans the folders of tests. It never applies, and initialises a data directory of its own. It is safe for
+// concurrent use.
 type planner struct {
 	finder    cli.Finder
 	installer cli.Installer
@@ -65,7 +66,13 @@ func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, review.Facts, 
 		return nil, t.Facts, err
 	}
 
-	transcript, err := f.program.Plan(ctx, f.workdir, planFile, cli.Flags{"-lock=false", "-var-file=" + variablesFile}, func(cli.Event) {})
+	transcript, err := f.program.Plan(
+		ctx,
+		f.workdir,
+		planFile,
+		cli.Flags{"-lock=false", "-var-file=" + variablesFile},
+		func(cli.Event) {},
+	)
 	if err != nil {
 		return nil, t.Facts, err
 	}
@@ -104,7 +111,9 @@ func (p *planner) initialise(ctx context.Context, dir string) (f folder, err err
 	case err != nil:
 		return f, err
 	case module.Backend != nil:
-		return f, errors.New("the folder has a backend, and a test touches no real state\nGive the test a folder of its own, which calls this one as a module")
+		return f, errors.New(
+			"the folder has a backend, and a test touches no real state\nGive the test a folder of its own, which calls this one as a module",
+		)
 	case !module.NeedsInit():
 		return f, nil
 	}

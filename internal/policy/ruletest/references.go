@@ -15,8 +15,8 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
-// resolveReferences has hcl evaluate each after, as Terraform does while it plans. An attribute of another instance has the
-// value that the test gives it, or else is unknown, as an id is before apply.
+// resolveReferences has hcl evaluate each after, as Terraform does while it plans. An attribute of another instance has
+// the value that the test gives it, or else is unknown, as an id is before apply.
 func (s *sketcher) resolveReferences() {
 	for _, i := range s.instances {
 		i.after = cty.NullVal(cty.DynamicPseudoType)

@@ -77,7 +77,8 @@ func (r Runner) run(ctx context.Context, planner *planner, c *Case) (err error) 
 	return err
 }
 
-// Report writes the failures, the counts, and those of the declared rules that no test makes fail. It reports whether all passed.
+// Report writes the failures, the counts, and those of the declared rules that no test makes fail. It reports whether
+// all passed.
 func Report(w io.Writer, cases []*Case, declared []*policy.Rule) (passed bool, err error) {
 	var text strings.Builder
 	failed := 0

@@ -46,7 +46,8 @@ func callIn(module object, name string) object {
 	return call
 }
 
-// readObject keeps the marks and unknown parts, which [hclfile.Arguments.Value] does not allow. It returns null if the argument is not set.
+// readObject keeps the marks and unknown parts, which [hclfile.Arguments.Value] does not allow. It returns null if the
+// argument is not set.
 func readObject(args *hclfile.Arguments, name string) cty.Value {
 	null := cty.NullVal(cty.DynamicPseudoType)
 	if args.Attributes[name] == nil {
@@ -82,20 +83,33 @@ func (s *sketcher) addModuleCall(block *hcl.Block) {
 }
 
 func (s *sketcher) addProvider(block *hcl.Block) {
-	s.decode(block, hclfile.Schema("source", "alias", "version", "version_constraint", "arguments"), func(args *hclfile.Arguments, module string, _ hcl.Blocks) {
-		name := block.Labels[0]
-		provider := object{
-			"name": name, "full_name": impliedSource(name), "module_address": addrs.WithoutKeys(module),
-			"expressions": expressions(readObject(args, "arguments")),
-		}
-		copyStrings(args, provider, map[string]string{"source": "full_name", "alias": "alias", "version": "sketched_version", "version_constraint": "version_constraint"})
-		if alias, _ := provider["alias"].(string); alias != "" {
-			name += "." + alias
-		}
-		s.claim(block, addrs.Within(module, "provider."+name))
-		s.module(module)
-		s.providers[addrs.Within(addrs.WithoutKeys(module), name)] = provider
-	})
+	s.decode(
+		block,
+		hclfile.Schema("source", "alias", "version", "version_constraint", "arguments"),
+		func(args *hclfile.Arguments, module string, _ hcl.Blocks) {
+			name := block.Labels[0]
+			provider := object{
+				"name": name, "full_name": impliedSource(name), "module_address": addrs.WithoutKeys(module),
+				"expressions": expressions(readObject(args, "arguments")),
+			}
+			copyStrings(
+				args,
+				provider,
+				map[string]string{
+					"source":             "full_name",
+					"alias":              "alias",
+					"version":            "sketched_version",
+					"version_constraint": "version_constraint",
+				},
+			)
+			if alias, _ := provider["alias"].(string); alias != "" {
+				name += "." + alias
+			}
+			s.claim(block, addrs.Within(module, "provider."+name))
+			s.module(module)
+			s.providers[addrs.Within(addrs.WithoutKeys(module), name)] = provider
+		},
+	)
 }
 
 // impliedSource is the source that Terraform gives a provider of which nothing else is said.
@@ -121,7 +135,11 @@ func (s *sketcher) provisioner(block *hcl.Block) object {
 	args := &hclfile.Arguments{Attributes: content.Attributes, Context: s.context, Diags: diags}
 	when := "create"
 	hclfile.Choose(args, "when", &when, "create", "destroy")
-	provisioner := object{"type": block.Labels[0], "sketched_when": when, "expressions": expressions(readObject(args, "arguments"))}
+	provisioner := object{
+		"type":          block.Labels[0],
+		"sketched_when": when,
+		"expressions":   expressions(readObject(args, "arguments")),
+	}
 	s.diags = append(s.diags, args.Diags...)
 	return provisioner
 }

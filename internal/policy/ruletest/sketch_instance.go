@@ -37,7 +37,10 @@ func (i *instance) arguments() hclsyntax.Expression {
 	for _, name := range i.writeOnly {
 		writeOnly[name] = cty.True
 	}
-	all := &hclsyntax.FunctionCallExpr{Name: "merge", Args: []hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: cty.ObjectVal(writeOnly)}}}
+	all := &hclsyntax.FunctionCallExpr{
+		Name: "merge",
+		Args: []hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: cty.ObjectVal(writeOnly)}},
+	}
 	given := cmp.Or(i.attributes["after"], i.attributes["before"])
 	switch {
 	case given == nil:
@@ -115,7 +118,9 @@ func readKey(args *hclfile.Arguments) string {
 func readActions(args *hclfile.Arguments) []string {
 	names := hclfile.Strings[string](args, "actions", func(name string) error {
 		if actionLists[name] == nil {
-			return errors.New("is not " + hclfile.Alternatives(name, []string{"create", "update", "delete", "replace", "forget", "no-op"}))
+			return errors.New(
+				"is not " + hclfile.Alternatives(name, []string{"create", "update", "delete", "replace", "forget", "no-op"}),
+			)
 		}
 		return nil
 	})
@@ -128,7 +133,8 @@ func readActions(args *hclfile.Arguments) []string {
 	return names
 }
 
-// inferActions fills in what the test leaves to be inferred. An object that stays has the same value on both sides, unless both are given.
+// inferActions fills in what the test leaves to be inferred. An object that stays has the same value on both sides,
+// unless both are given.
 func (i *instance) inferActions() {
 	switch hasBefore, hasAfter := !i.before.IsNull(), !i.after.IsNull(); {
 	case len(i.actions) > 0:
@@ -166,7 +172,12 @@ func (i *instance) inferActions() {
 // changes returns the entries of resource_changes and of action_invocations.
 func (s *sketcher) changes() (changes, invocations []object) {
 	for _, i := range s.instances {
-		entry := object{"address": i.address, "type": i.block.Labels[0], "name": i.block.Labels[1], "provider_name": s.providerOf(i)}
+		entry := object{
+			"address":       i.address,
+			"type":          i.block.Labels[0],
+			"name":          i.block.Labels[1],
+			"provider_name": s.providerOf(i),
+		}
 		before, _, beforeSensitive := encode(i.before)
 		after, unknown, sensitive := encode(i.after)
 		if i.mode == addrs.Action {
@@ -184,7 +195,8 @@ func (s *sketcher) changes() (changes, invocations []object) {
 	return changes, invocations
 }
 
-// providerOf ties an instance to the provider block of its module or else of the root module, and returns the provider's source.
+// providerOf ties an instance to the provider block of its module or else of the root module, and returns the
+// provider's source.
 func (s *sketcher) providerOf(i *instance) any {
 	key := addrs.Within(addrs.WithoutKeys(i.module), i.provider)
 	if s.providers[key] == nil {
@@ -192,7 +204,10 @@ func (s *sketcher) providerOf(i *instance) any {
 	}
 	provider, isDeclared := s.providers[key].(object)
 	if !isDeclared && strings.Contains(i.provider, ".") {
-		s.diags = append(s.diags, hclfile.BlockProblem(i.block, "Unknown provider", "The test has no provider block for %q.", i.provider))
+		s.diags = append(
+			s.diags,
+			hclfile.BlockProblem(i.block, "Unknown provider", "The test has no provider block for %q.", i.provider),
+		)
 	}
 	i.config["provider_config_key"] = key
 	return cmp.Or[any](provider["full_name"], impliedSource(i.provider))

@@ -14,7 +14,13 @@ func testVariables() map[string]cty.Value {
 	return map[string]cty.Value{"unknown": cty.DynamicVal, "computed": cty.DynamicVal}
 }
 
-var anyValue = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true, AllowMarked: true}
+var anyValue = function.Parameter{
+	Type:             cty.DynamicPseudoType,
+	AllowNull:        true,
+	AllowUnknown:     true,
+	AllowDynamicType: true,
+	AllowMarked:      true,
+}
 
 func testFunctions() map[string]function.Function {
 	return map[string]function.Function{"sensitive": function.New(&function.Spec{

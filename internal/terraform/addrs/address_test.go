@@ -3,6 +3,7 @@ package addrs_test
 import (
 	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
@@ -25,11 +26,11 @@ func TestAnAddressSurvivesBeingWritten(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	pieces := []string{"a", ".", "[", "]", `"`, `\`, "module.", "${", "%{", "é", " ", "\t", "0", "*"}
 	randomKey := func() addrs.Key {
-		name := ""
+		var name strings.Builder
 		for range random.IntN(5) {
-			name += pieces[random.IntN(len(pieces))]
+			name.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		return []addrs.Key{{}, addrs.IndexKey(random.IntN(20)), addrs.NameKey(name)}[random.IntN(3)]
+		return []addrs.Key{{}, addrs.IndexKey(random.IntN(20)), addrs.NameKey(name.String())}[random.IntN(3)]
 	}
 	for range 5000 {
 		resource := addrs.Resource{Mode: []string{addrs.Managed, addrs.Data}[random.IntN(2)], Type: "a_b", Name: "module"}

@@ -26,7 +26,8 @@ var (
 	provisionerMeta = []string{"when", "on_failure"}
 )
 
-// escaped starts the name of an argument from an escaping block, as in _ { count = 1 }, if a meta-argument has that name.
+// escaped starts the name of an argument from an escaping block, as in _ { count = 1 }, if a meta-argument has that
+// name.
 const escaped = "_."
 
 // declared is any block of a module.

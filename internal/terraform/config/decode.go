@@ -75,7 +75,13 @@ func (d *decoder) add(block *hclsyntax.Block) {
 	case "output":
 		declare(d, &d.module.Outputs, block.Labels[0], block, decodeOutput)
 	case "module":
-		declare(d, &d.module.Calls, block.Labels[0], block, func(declared Block, name string) *Call { return &Call{Block: declared, Name: name} })
+		declare(
+			d,
+			&d.module.Calls,
+			block.Labels[0],
+			block,
+			func(declared Block, name string) *Call { return &Call{Block: declared, Name: name} },
+		)
 	case "provider":
 		key := block.Labels[0]
 		if alias := constantString(expressionOf(block.Body, "alias")); alias != "" {
@@ -110,7 +116,10 @@ func (d *decoder) addOther(block *hclsyntax.Block) {
 		}
 	}
 	if provisioners := decodeProvisioners(block.Body); block.Type == "removed" && len(provisioners) > 0 {
-		d.module.Removed = append(d.module.Removed, &Removed{Block: blockOf(block), From: DottedName(expressionOf(block.Body, "from")), Provisioners: provisioners})
+		d.module.Removed = append(
+			d.module.Removed,
+			&Removed{Block: blockOf(block), From: DottedName(expressionOf(block.Body, "from")), Provisioners: provisioners},
+		)
 	}
 }
 
@@ -166,7 +175,10 @@ func blockOf(block *hclsyntax.Block, meta ...string) Block {
 			put((*map[string]*hclsyntax.Attribute)(&found.Body.Attributes), nameOf(name), attribute)
 		}
 		for _, nested := range escaping.Body.Blocks {
-			found.Body.Blocks = append(found.Body.Blocks, &hclsyntax.Block{Type: nameOf(nested.Type), Labels: nested.Labels, Body: nested.Body})
+			found.Body.Blocks = append(
+				found.Body.Blocks,
+				&hclsyntax.Block{Type: nameOf(nested.Type), Labels: nested.Labels, Body: nested.Body},
+			)
 		}
 	}
 	return found
@@ -194,7 +206,11 @@ func declare[T declared](d *decoder, blocks *map[string]T, key string, block *hc
 
 // override replaces attributes by name, and nested blocks by type. Only lifecycle is merged argument by argument.
 func override(base, overriding *hclsyntax.Body) *hclsyntax.Body {
-	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, Blocks: slices.Clone(overriding.Blocks), SrcRange: base.SrcRange}
+	merged := &hclsyntax.Body{
+		Attributes: hclsyntax.Attributes{},
+		Blocks:     slices.Clone(overriding.Blocks),
+		SrcRange:   base.SrcRange,
+	}
 	maps.Copy(merged.Attributes, base.Attributes)
 	for _, block := range overriding.Blocks {
 		// In JSON, a nested block looks like an attribute.
@@ -202,7 +218,10 @@ func override(base, overriding *hclsyntax.Body) *hclsyntax.Body {
 	}
 	maps.Copy(merged.Attributes, overriding.Attributes)
 	for _, block := range base.Blocks {
-		i := slices.IndexFunc(overriding.Blocks, func(other *hclsyntax.Block) bool { return GeneratedType(other) == GeneratedType(block) })
+		i := slices.IndexFunc(
+			overriding.Blocks,
+			func(other *hclsyntax.Block) bool { return GeneratedType(other) == GeneratedType(block) },
+		)
 		switch {
 		case i < 0 && overriding.Attributes[GeneratedType(block)] == nil:
 			merged.Blocks = append(merged.Blocks, block)

@@ -11,8 +11,8 @@ import (
 
 // Dependencies says which blocks wait for which, by their references and depends_on. No address has instance keys.
 type Dependencies struct {
-	// direct maps an address to those that directly wait for it. Beside those of resources, variables, locals and outputs,
-	// a module has two: all in it waits for its start, and its end waits for all in it.
+	// direct maps an address to those that directly wait for it. Beside those of resources, variables, locals and
+	// outputs, a module has two: all in it waits for its start, and its end waits for all in it.
 	direct graph.Graph[string]
 }
 

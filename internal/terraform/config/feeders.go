@@ -25,7 +25,12 @@ type Feeders struct {
 // FeedersOf follows the references of resources and of "output.NAME" through locals, variables and modules, and
 // if asked through the arguments of other resources. Unlike [Dependencies], it leaves out what only sets an order.
 func (t *Tree) FeedersOf(addresses []string, throughResources bool) *Feeders {
-	f := &Feeders{Variables: map[string]bool{}, Reads: map[string][][]string{}, throughResources: throughResources, followed: map[string]bool{}}
+	f := &Feeders{
+		Variables:        map[string]bool{},
+		Reads:            map[string][][]string{},
+		throughResources: throughResources,
+		followed:         map[string]bool{},
+	}
 	for _, address := range addresses {
 		node, block := t.Find(address)
 		f.Incomplete = !f.follow(node, block) || f.Incomplete

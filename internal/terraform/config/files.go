@@ -2,8 +2,8 @@
 // Package eval evaluates what it loads.
 //
 // A [Loader] reads a folder into a [Module], and a root with the modules that it calls into a [Tree]. [ReadSaved] gives
-// the same from a saved plan. JSON files are turned into the native syntax, and override files are merged in, so nothing
-// else needs to know of either.
+// the same from a saved plan. JSON files are turned into the native syntax, and override files are merged in, so
+// nothing else needs to know of either.
 //
 // Mistakes in the files are for Terraform to report. They are kept as problems, beside whatever could still be read.
 // Nothing that a Loader hands out may be changed, since roots share it.
@@ -69,8 +69,8 @@ func isOverrideFile(name string) bool {
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
-// ConfigFiles returns the names of the files in dir that either product reads, with override files last.
-func ConfigFiles(dir string) ([]string, error) {
+// FileNames returns the names of the files in dir that either product reads, with override files last.
+func FileNames(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	var names []string
 	for _, entry := range entries {
@@ -113,7 +113,7 @@ type file struct {
 }
 
 func readFolder(dir string) ([]file, error) {
-	names, err := ConfigFiles(dir)
+	names, err := FileNames(dir)
 	files := make([]file, len(names))
 	for i, name := range names {
 		files[i].name = name

@@ -9,7 +9,8 @@ import (
 )
 
 // nestedBlocks gives, for each kind of block, the blocks that the language allows in it, with their number of labels.
-// The empty kind is a file. JSON does not tell a provider's own nested blocks from attributes, so those become attributes.
+// The empty kind is a file. JSON does not tell a provider's own nested blocks from attributes, so those become
+// attributes.
 var nestedBlocks = map[string]map[string]int{
 	"": {
 		"terraform": 0, "variable": 1, "output": 1, "locals": 0, "module": 1, "provider": 1, "check": 1,
@@ -73,7 +74,10 @@ func (t *jsonTranslator) body(body hcl.Body, kind string) *hclsyntax.Body {
 		if len(block.LabelRanges) > 0 {
 			where = block.LabelRanges[len(block.LabelRanges)-1]
 		}
-		native.Blocks = append(native.Blocks, &hclsyntax.Block{Type: block.Type, Labels: block.Labels, TypeRange: where, Body: t.body(block.Body, block.Type)})
+		native.Blocks = append(
+			native.Blocks,
+			&hclsyntax.Block{Type: block.Type, Labels: block.Labels, TypeRange: where, Body: t.body(block.Body, block.Type)},
+		)
 	}
 	if kind == "" {
 		// A file has only blocks, and may be an array of objects, which hcl refuses to search for attributes.
@@ -82,7 +86,11 @@ func (t *jsonTranslator) body(body hcl.Body, kind string) *hclsyntax.Body {
 	attributes, diags := rest.JustAttributes()
 	t.diags = append(t.diags, diags...)
 	for name, attribute := range attributes {
-		native.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: t.expression(attribute.Expr, stringSyntaxOf(kind, name)), SrcRange: attribute.Range}
+		native.Attributes[name] = &hclsyntax.Attribute{
+			Name:     name,
+			Expr:     t.expression(attribute.Expr, stringSyntaxOf(kind, name)),
+			SrcRange: attribute.Range,
+		}
 	}
 	return native
 }
@@ -100,7 +108,10 @@ func (t *jsonTranslator) expression(expr hcl.Expression, syntax stringSyntax) hc
 		object := &hclsyntax.ObjectConsExpr{SrcRange: where}
 		for _, pair := range pairs {
 			key := &hclsyntax.ObjectConsKeyExpr{Wrapped: t.expression(pair.Key, syntax)}
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: t.expression(pair.Value, syntax)})
+			object.Items = append(
+				object.Items,
+				hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: t.expression(pair.Value, syntax)},
+			)
 		}
 		return object
 	}

@@ -21,8 +21,8 @@ type folder struct {
 	err     error
 }
 
-// Module returns what the product reads in dir, which should be absolute and free of symlinks.
-// The error is for a folder that cannot be listed or a file over the limit, and is an [*EmptyFolderError] if there is nothing to read.
+// Module returns what the product reads in dir, which should be absolute and free of symlinks. The error is for a
+// folder that cannot be listed or a file over the limit, and is an [*EmptyFolderError] if there is nothing to read.
 func (l *Loader) Module(dir string, product Product) (*Module, error) {
 	loaded := l.folders.Get(dir, func() *folder { return loadFolder(dir) })
 	if loaded.err != nil {

@@ -114,7 +114,13 @@ func (m *Module) eachExpression(visit func(hclsyntax.Expression)) {
 	for _, local := range m.Locals {
 		visit(local.Expr)
 	}
-	bodies := slices.Concat(bodiesOf(m.Variables), bodiesOf(m.Outputs), bodiesOf(m.Calls), bodiesOf(m.Providers), bodiesOf(m.Resources))
+	bodies := slices.Concat(
+		bodiesOf(m.Variables),
+		bodiesOf(m.Outputs),
+		bodiesOf(m.Calls),
+		bodiesOf(m.Providers),
+		bodiesOf(m.Resources),
+	)
 	for _, block := range m.Others {
 		bodies = append(bodies, block.Body)
 	}

@@ -129,7 +129,6 @@ func TestNeedsInit(t *testing.T) {
 	}
 }
 
-
 func TestABadFileIsAProblemAndHidesNoOther(t *testing.T) {
 	t.Parallel()
 	const deep = 300_000

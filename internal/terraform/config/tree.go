@@ -179,7 +179,8 @@ func (t *Tree) Position(address string) (Position, bool) {
 	return Position{}, false
 }
 
-// FunctionCalls returns the sorted positions at which the tree calls one of some functions, such as "provider::assert::that".
+// FunctionCalls returns the sorted positions at which the tree calls one of some functions, such as
+// "provider::assert::that".
 func (t *Tree) FunctionCalls(names ...string) (positions []Position) {
 	seen := map[*Module]bool{nil: true}
 	for node := range t.All() {
@@ -189,14 +190,18 @@ func (t *Tree) FunctionCalls(names ...string) (positions []Position) {
 		seen[node.Module] = true
 		node.Module.eachExpression(func(expr hclsyntax.Expression) {
 			_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-				if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && slices.Contains(names, strings.TrimPrefix(call.Name, "core::")) {
+				if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall &&
+					slices.Contains(names, strings.TrimPrefix(call.Name, "core::")) {
 					positions = append(positions, PositionOf(call.NameRange))
 				}
 				return nil
 			})
 		})
 	}
-	slices.SortFunc(positions, func(a, b Position) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	slices.SortFunc(
+		positions,
+		func(a, b Position) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) },
+	)
 	return positions
 }
 

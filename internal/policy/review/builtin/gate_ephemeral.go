@@ -60,7 +60,10 @@ func (f *ephemeralFinder) listedGates() (gates []*gateInstance) {
 		}
 		instance := eval.Instance{Address: resource.Address, Arguments: cty.DynamicVal, Readiness: eval.CannotTell}
 		mayWait := func(reference string) bool { return resource.Module != "" || !strings.HasPrefix(reference, "var.") }
-		if block := f.in.Plan.Configuration().Block(resource.Address); block != nil && !slices.ContainsFunc(block.Arguments.AllReferences(), mayWait) {
+		if block := f.in.Plan.Configuration().Block(
+			resource.Address,
+		); block != nil &&
+			!slices.ContainsFunc(block.Arguments.AllReferences(), mayWait) {
 			instance.Readiness = eval.KnownInPlan
 		}
 		gates = append(gates, f.gate(resource.Type, instance))
@@ -119,9 +122,15 @@ func (f *ephemeralFinder) waitsForDependencies(address string) bool {
 	}
 	changing := f.changing.Get(f.changingBlocks)
 	namesOne := func(module *plan.Module, addresses []string) bool {
-		return slices.ContainsFunc(addresses, func(address string) bool { return changing[module.Prefix()+addrs.WithoutKeys(address)] })
+		return slices.ContainsFunc(
+			addresses,
+			func(address string) bool { return changing[module.Prefix()+addrs.WithoutKeys(address)] },
+		)
 	}
-	resources := slices.DeleteFunc(block.Arguments.AllReferences(), func(address string) bool { return strings.HasPrefix(address, "module.") })
+	resources := slices.DeleteFunc(
+		block.Arguments.AllReferences(),
+		func(address string) bool { return strings.HasPrefix(address, "module.") },
+	)
 	if namesOne(block.Module, resources) || namesOne(block.Module, block.DependsOn) {
 		return true
 	}

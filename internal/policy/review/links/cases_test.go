@@ -210,17 +210,21 @@ resource "terraform_data" "user" { input = try(module.off.out, terraform_data.of
 
 func TestAccAnOverrideLeavesIgnoreChangesAsTerraformDoes(t *testing.T) {
 	t.Parallel()
+	blocks := func(argument, emptied, all, replaced string) string {
+		const block = "resource \"terraform_data\" %q {
+ %s
+ lifecycle { ignore_changes = %s }
+}
+"
+		return fmt.Sprintf(block+block+block, "emptied", argument, emptied, "all", argument, all, "replaced", argument, replaced)
+	}
 	mainTF := func(target string) string {
-		text := `resource "terraform_data" "old" {}` + "\n" + `resource "terraform_data" "other" {}` + "\n"
-		for name, ignored := range map[string]string{"emptied": "[input]", "all": "all", "replaced": "[input]"} {
-			text += fmt.Sprintf("resource \"terraform_data\" %q {\n input = terraform_data.%s.id\n lifecycle { ignore_changes = %s }\n}\n", name, target, ignored)
-		}
-		return text
+		const targets = `resource "terraform_data" "old" {}` + "
+" + `resource "terraform_data" "other" {}` + "
+"
+		return targets + blocks("input = terraform_data."+target+".id", "[input]", "all", "[input]")
 	}
-	overrides := ""
-	for name, ignored := range map[string]string{"emptied": "[]", "all": "[triggers_replace]", "replaced": "[triggers_replace]"} {
-		overrides += fmt.Sprintf("resource \"terraform_data\" %q {\n lifecycle { ignore_changes = %s }\n}\n", name, ignored)
-	}
+	overrides := blocks("", "[]", "[triggers_replace]", "[triggers_replace]")
 	module := tftest.NewModule(t, map[string]string{"main.tf": mainTF("old"), "override.tf": overrides})
 	module.Want(0, "apply", "-auto-approve")
 	module.Write("main.tf", mainTF("other"))

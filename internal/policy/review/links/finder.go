@@ -1,12 +1,13 @@
 // Package links finds the resource instances from which an argument of another takes its value, and answers the other
-// questions that need both a plan and its source: whether an argument is configured, and what is known of one that waits.
+// questions that need both a plan and its source: whether an argument is configured, and what is known of one that
+// waits.
 //
 // A link is exact by instance, or undecided. There is one where the source hands on an attribute of the other instance
 // whole, whether or not its value is known yet, and where a known value equals the other's known id or ARN.
 // Package eval follows the source. The plan has the last word, so ignore_changes and -target give no wrong link.
 //
-// A question gives the certain instances, each once, in a slice that must not be changed. If there may be others, it also
-// gives a clause that says why, without any value.
+// A question gives the certain instances, each once, in a slice that must not be changed. If there may be others, it
+// also gives a clause that says why, without any value.
 package links
 
 import (
@@ -236,9 +237,14 @@ func (f *Finder) Document(r *plan.Resource, argument string) (cty.Value, error) 
 
 var jsonDecode = sync.OnceValue(func() function.Function { return functions.OfTerraform("")["jsondecode"] })
 
-// askSource gives an unknown value if there is no source, or ignore_changes may keep the source's value from the argument.
-// It finds secrets in the answer by asking again without them, since Terraform drops its marks from some unknown values.
-func (f *Finder) askSource(r *plan.Resource, argument string, question func(*eval.Evaluation) cty.Value) (answer cty.Value, holdsSecret bool) {
+// askSource gives an unknown value if there is no source, or ignore_changes may keep the source's value from the
+// argument. It finds secrets in the answer by asking again without them, since Terraform drops its marks from some
+// unknown values.
+func (f *Finder) askSource(
+	r *plan.Resource,
+	argument string,
+	question func(*eval.Evaluation) cty.Value,
+) (answer cty.Value, holdsSecret bool) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	source := f.source()
@@ -278,7 +284,8 @@ func (f *Finder) Source(node *config.Tree) (address, version string) {
 	return f.source().Source(node)
 }
 
-// AsPlanned starts an evaluation of what Terraform knew while it planned. It needs the source. See [eval.Plan.AsPlanned].
+// AsPlanned starts an evaluation of what Terraform knew while it planned. It needs the source. See
+// [eval.Plan.AsPlanned].
 func (f *Finder) AsPlanned(isDeferred func(block string) bool) *eval.Evaluation {
 	return eval.WithPlan(f.tree, eval.Plan{
 		Variables: withoutMarks(f.plan.Variables()), Instances: f.planned(nil),

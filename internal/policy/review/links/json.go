@@ -10,9 +10,9 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
-// planJSON answers from the configuration in a plan's JSON. That lists what an expression refers to, but not what it does
-// with it, and leaves out locals and dynamic blocks. So it decides only an argument that refers to one instance and to
-// nothing else.
+// planJSON answers from the configuration in a plan's JSON. That lists what an expression refers to, but not what it
+// does with it, and leaves out locals and dynamic blocks. So it decides only an argument that refers to one instance
+// and to nothing else.
 type planJSON struct {
 	plan        *plan.Plan
 	instancesAt func(address string) []*plan.Resource
@@ -46,7 +46,8 @@ func mayHold(value argumentValue, reference jsonReference) bool {
 	return value.unknowns > 0 && (!exists || !read.IsWhollyKnown())
 }
 
-// mayLinkRepeated adds the resources to which the attribute that is read refers in turn, since it may only repeat theirs.
+// mayLinkRepeated adds the resources to which the attribute that is read refers in turn, since it may only repeat
+// theirs.
 func (j planJSON) mayLinkRepeated(found *argumentLinks, reference jsonReference) {
 	if reference.instance == nil {
 		return
@@ -141,16 +142,19 @@ func (j planJSON) cannotBeNull(r *plan.Resource, argument string, expression *pl
 	name, isVariable := strings.CutPrefix(expression.References[0], "var.")
 	if variables := j.plan.Variables(); isVariable && r.Module == "" && variables.Type().HasAttribute(name) {
 		planned, exists := attribute(r, argument)
-		return exists && planned.IsKnown() && !planned.IsNull() && withoutMarks(variables.GetAttr(name)).RawEquals(withoutMarks(planned))
+		return exists && planned.IsKnown() && !planned.IsNull() &&
+			withoutMarks(variables.GetAttr(name)).RawEquals(withoutMarks(planned))
 	}
-	return strings.HasPrefix(expression.References[0], addrs.Ephemeral+".") || references[0].instance != nil && valueOf(r, argument).isPresent
+	return strings.HasPrefix(expression.References[0], addrs.Ephemeral+".") ||
+		references[0].instance != nil && valueOf(r, argument).isPresent
 }
 
 // writtenArgument is what the JSON says of an argument.
 type writtenArgument struct {
 	block       *plan.Block
 	expressions []*plan.Expression
-	// nestedBlocks counts those on the way to the argument, and isWhole is set if each expression is the argument itself.
+	// nestedBlocks counts those on the way to the argument, and isWhole is set if each expression is the argument
+	// itself.
 	nestedBlocks int
 	isWhole      bool
 	// isComplete is set unless a dynamic block may add to it.
@@ -167,7 +171,8 @@ func (j planJSON) written(r *plan.Resource, argument string) writtenArgument {
 	}
 	w.add(w.block.Arguments, strings.Split(argument, "."))
 	value := valueOf(r, argument)
-	isAttribute := neverABlock.MatchString(argument) || slices.ContainsFunc(w.expressions, func(e *plan.Expression) bool { return len(e.Blocks) == 0 })
+	isAttribute := neverABlock.MatchString(argument) ||
+		slices.ContainsFunc(w.expressions, func(e *plan.Expression) bool { return len(e.Blocks) == 0 })
 	hasAllBlocksOnPath := w.nestedBlocks == value.objectsOnPath && !value.pathIsUnknown
 	mayHoldBlocks := !isAttribute && (value.hasObject || value.unknowns > 0)
 	w.isComplete = !w.isWhole || hasAllBlocksOnPath && !mayHoldBlocks

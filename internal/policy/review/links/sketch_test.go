@@ -52,12 +52,13 @@ resource "terraform_data" "repeats" { after = { input = terraform_data.b[1].id }
 	for range 150 {
 		inputs = append(inputs, expression(1+random.IntN(2)))
 	}
+	var planned, sketchedCases strings.Builder
 	for i, input := range inputs {
 		input = qualify.ReplaceAllString(input, "terraform_data.$1")
-		mainTF += fmt.Sprintf("resource \"terraform_data\" \"case%d\" { input = %s }\n", i, input)
-		sketch += fmt.Sprintf("resource \"terraform_data\" \"case%d\" { after = { input = %s } }\n", i, input)
+		fmt.Fprintf(&planned, "resource \"terraform_data\" \"case%d\" { input = %s }\n", i, input)
+		fmt.Fprintf(&sketchedCases, "resource \"terraform_data\" \"case%d\" { after = { input = %s } }\n", i, input)
 	}
-	module := tftest.NewModule(t, map[string]string{"main.tf": mainTF, "rules.test.hcl": "test \"all\" {\n" + sketch + "expect = {}\n}"})
+	module := tftest.NewModule(t, map[string]string{"main.tf": mainTF + planned.String(), "rules.test.hcl": "test \"all\" {\n" + sketch + sketchedCases.String() + "expect = {}\n}"})
 	p := makePlan(t, module)
 	file, err := ruletest.Read(filepath.Join(module.Dir, "rules.test.hcl"))
 	if err != nil {

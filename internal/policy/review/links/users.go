@@ -21,7 +21,11 @@ type possibleUser struct {
 }
 
 func newUsers() *users {
-	return &users{certain: map[string][]*plan.Resource{}, possible: map[string][]possibleUser{}, byText: map[string][]*plan.Resource{}}
+	return &users{
+		certain:  map[string][]*plan.Resource{},
+		possible: map[string][]possibleUser{},
+		byText:   map[string][]*plan.Resource{},
+	}
 }
 
 func (u *users) add(links *argumentLinks) {

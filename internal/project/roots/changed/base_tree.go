@@ -29,7 +29,7 @@ func (b *BaseTree) PathNow(path string) string {
 // AddUnchangedFiles completes the copy of a work tree's folder with the .tf files that were not exported, because they
 // have not changed or are ignored.
 func (b *BaseTree) AddUnchangedFiles(dir string) {
-	names, _ := config.ConfigFiles(dir)
+	names, _ := config.FileNames(dir)
 	for _, name := range names {
 		file := filepath.Join(dir, name)
 		if _, err := os.Lstat(b.PathThen(file)); err != nil && b.changed.atOrAbove(file) == "" {

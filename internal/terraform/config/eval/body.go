@@ -9,24 +9,24 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
-// body returns the arguments and nested blocks of a block as an object. Nested blocks are tuples of objects.
-func (s scope) body(body *hclsyntax.Body) cty.Value {
+// evaluateBody returns the arguments and nested blocks of a block as an object. Nested blocks are tuples of objects.
+func evaluateBody(s scope, body *hclsyntax.Body) cty.Value {
 	values := map[string]cty.Value{}
 	for name, attribute := range body.Attributes {
 		values[name] = s.argument(attribute.Expr)
 	}
 	for _, block := range body.Blocks {
 		if blockType := config.GeneratedType(block); values[blockType] == cty.NilVal {
-			values[blockType] = s.blocks(body, blockType)
+			values[blockType] = evaluateBlocks(s, body, blockType)
 		}
 	}
 	return cty.ObjectVal(values)
 }
 
-// blocks returns the nested blocks of a type as a tuple of objects.
-func (s scope) blocks(body *hclsyntax.Body, blockType string) cty.Value {
-	blocks, isComplete := s.nested(body, blockType, func(inner scope, body *hclsyntax.Body) []cty.Value {
-		return []cty.Value{inner.body(body)}
+// evaluateBlocks returns the nested blocks of a type as a tuple of objects.
+func evaluateBlocks(s scope, body *hclsyntax.Body, blockType string) cty.Value {
+	blocks, isComplete := eachNested(s, body, blockType, func(inner scope, body *hclsyntax.Body) []cty.Value {
+		return []cty.Value{evaluateBody(inner, body)}
 	})
 	if !isComplete {
 		return unknownFrom(blocks...)
@@ -34,9 +34,14 @@ func (s scope) blocks(body *hclsyntax.Body, blockType string) cty.Value {
 	return cty.TupleVal(blocks)
 }
 
-// nested evaluates each block of a type in a body, those that dynamic blocks generate included.
+// eachNested evaluates each block of a type in a body, those that dynamic blocks generate included.
 // The list is not complete if we do not know which those are, or their order.
-func (s scope) nested(body *hclsyntax.Body, blockType string, evaluate func(scope, *hclsyntax.Body) []cty.Value) (values []cty.Value, isComplete bool) {
+func eachNested(
+	s scope,
+	body *hclsyntax.Body,
+	blockType string,
+	evaluate func(scope, *hclsyntax.Body) []cty.Value,
+) (values []cty.Value, isComplete bool) {
 	isComplete = true
 	for _, block := range body.Blocks {
 		if config.GeneratedType(block) != blockType {
@@ -47,7 +52,12 @@ func (s scope) nested(body *hclsyntax.Body, blockType string, evaluate func(scop
 			continue
 		}
 		dynamic := config.Block{Body: block.Body}
-		over, iterator := s.argument(dynamic.Expression("for_each")), cmp.Or(config.DottedName(dynamic.Expression("iterator")), blockType)
+		over, iterator := s.argument(
+			dynamic.Expression("for_each"),
+		), cmp.Or(
+			config.DottedName(dynamic.Expression("iterator")),
+			blockType,
+		)
 		entries, isIterable := entriesOf(over)
 		if !isIterable {
 			// One block stands for any.
@@ -72,15 +82,21 @@ func (s scope) nested(body *hclsyntax.Body, blockType string, evaluate func(scop
 	return values, isComplete
 }
 
-// at returns the values that a body gives an argument, whose path leads through nested blocks, objects and lists of them.
-func (s scope) at(body *hclsyntax.Body, path []string) []cty.Value {
+// valuesAt returns the values that a body gives an argument, whose path leads through nested blocks, objects and lists
+// of them.
+func valuesAt(s scope, body *hclsyntax.Body, path []string) []cty.Value {
 	if len(path) == 0 {
-		return []cty.Value{s.body(body)}
+		return []cty.Value{evaluateBody(s, body)}
 	}
 	if attribute := body.Attributes[path[0]]; attribute != nil {
 		return within(s.argument(attribute.Expr), path[1:])
 	}
-	values, _ := s.nested(body, path[0], func(inner scope, body *hclsyntax.Body) []cty.Value { return inner.at(body, path[1:]) })
+	values, _ := eachNested(
+		s,
+		body,
+		path[0],
+		func(inner scope, body *hclsyntax.Body) []cty.Value { return valuesAt(inner, body, path[1:]) },
+	)
 	return values
 }
 
@@ -89,7 +105,7 @@ func within(value cty.Value, path []string) (values []cty.Value) {
 	switch {
 	case len(path) == 0:
 		return []cty.Value{value}
-	case from.members != nil || isCollection(plain) && isSequence(plain.Type()):
+	case from.members != nil || isKnownSequence(plain):
 		for _, element := range elementsOf(value) {
 			values = append(values, within(element, path)...)
 		}

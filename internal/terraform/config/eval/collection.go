@@ -12,6 +12,19 @@ func isCollection(value cty.Value) bool {
 	return value.IsKnown() && !value.IsNull() && (isSequence(value.Type()) || isMapping(value.Type()))
 }
 
+// isKnownSequence reports whether a value is a known list, set or tuple.
+func isKnownSequence(value cty.Value) bool {
+	return isCollection(value) && isSequence(value.Type())
+}
+
+// lengthOf counts the elements of a collection or of an unordered sequence. It is 0 for any other value.
+func lengthOf(value cty.Value) int {
+	if !isCollection(value) {
+		return len(originOf(value).members)
+	}
+	return withoutOrigin(value).LengthInt()
+}
+
 func isSequence(ty cty.Type) bool {
 	return ty.IsTupleType() || ty.IsListType() || ty.IsSetType()
 }
@@ -71,7 +84,11 @@ func isUnordered(value cty.Value) bool {
 	if !plain.IsKnown() {
 		return from.members != nil
 	}
-	return from.precision == listOrSet && isCollection(plain) && plain.LengthInt() > 1 && traitsOf(value).hasUnknown
+	return mayBeSet(value) && lengthOf(value) > 1 && traitsOf(value).hasUnknown
+}
+
+func mayBeSet(value cty.Value) bool {
+	return originOf(value).precision == listOrSet
 }
 
 // setOf returns the set of some elements of one type. It is unordered if any is unknown.
@@ -179,7 +196,7 @@ func mapLeaves(value cty.Value, change func(cty.Value) cty.Value) cty.Value {
 
 // withShapeOf gives a collection the keys' origins and the precision of the one that it was made from.
 func withShapeOf(value, source cty.Value) cty.Value {
-	_, from := unwrap(source)
+	from := originOf(source)
 	if !isCollection(value) || from.keys == nil && from.precision == exactType {
 		return value
 	}

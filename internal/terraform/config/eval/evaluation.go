@@ -1,7 +1,8 @@
 // Package eval evaluates a root module's expressions without Terraform, and says where each value came from.
 //
-// It has no operator, conversion or function of its own: every known value is one that hcl or cty has returned. Our part
-// is the scope, which is variables, locals, modules, instances and the values in a plan, and two things beside hcl:
+// It has no operator, conversion or function of its own: every known value is one that hcl or cty has returned. Our
+// part is the scope, which is variables, locals, modules, instances and the values in a plan, and two things beside
+// hcl:
 //
 //   - Each value carries its [origin] as a cty mark. That gives links between resources, and the paths of files.
 //   - A result is withheld, and so unknown, where Terraform may have another at apply. That is the order of a set with
@@ -21,6 +22,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
@@ -160,7 +162,8 @@ func (e *Evaluation) givenTo(variable *config.Variable) cty.Value {
 	}
 	// For an ephemeral variable a plan holds the default, whatever the run gave it.
 	values := e.plan.Variables
-	if !variable.Ephemeral && values != cty.NilVal && values.Type().IsObjectType() && values.Type().HasAttribute(variable.Name) {
+	isInPlan := values != cty.NilVal && values.Type().IsObjectType() && values.Type().HasAttribute(variable.Name)
+	if isInPlan && !variable.Ephemeral {
 		if given := values.GetAttr(variable.Name); given.IsKnown() {
 			return attachUnknown(given)
 		}
@@ -171,7 +174,8 @@ func (e *Evaluation) givenTo(variable *config.Variable) cty.Value {
 	return cty.DynamicVal.Mark(&origin{read: &attributeRead{}})
 }
 
-// SecretVariables returns the values that the run gives the root's sensitive and ephemeral variables, or else their defaults.
+// SecretVariables returns the values that the run gives the root's sensitive and ephemeral variables, or else their
+// defaults.
 func (e *Evaluation) SecretVariables() (values []cty.Value) {
 	for _, name := range slices.Sorted(maps.Keys(e.tree.Module.Variables)) {
 		variable := e.tree.Module.Variables[name]
@@ -203,7 +207,7 @@ func (e *Evaluation) Backend() map[string]cty.Value {
 		return nil
 	}
 	e.work.startQuestion()
-	return asPlanned(e.root.scope().body(e.tree.Module.Backend.Body)).AsValueMap()
+	return asPlanned(evaluateBody(e.root.scope(), e.tree.Module.Backend.Body)).AsValueMap()
 }
 
 // Source evaluates the source and the version of a module's call, which may use variables and locals in OpenTofu and
@@ -280,7 +284,7 @@ func (e *Evaluation) Arguments(node *config.Tree, block config.Block) (instances
 			if self := e.instances[found.Address]; self != nil && owner.Body != block.Body {
 				inner = inner.bind("self", self.value(""))
 			}
-			arguments := inner.body(block.Arguments())
+			arguments := evaluateBody(inner, block.Arguments())
 			found.Arguments, found.Readiness = asPlanned(arguments), traitsOf(arguments, expanded.over).readiness
 			instances = append(instances, found)
 		}
@@ -311,10 +315,13 @@ func (e *Evaluation) RemoteStates() (states []RemoteState) {
 			for _, instance := range e.Arguments(node, block.Resource.Block) {
 				arguments := instance.Arguments.AsValueMap()
 				states = append(states, RemoteState{
-					Address: instance.Address, Position: block.Resource.Position, Outputs: block.Outputs, AllOutputs: block.AllOutputs,
-					Backend:   settingOr(arguments["backend"], cty.UnknownVal(cty.String)),
-					Workspace: settingOr(arguments["workspace"], cty.StringVal("default")),
-					Config:    settingOr(arguments["config"], cty.EmptyObjectVal),
+					Address:    instance.Address,
+					Position:   block.Resource.Position,
+					Outputs:    block.Outputs,
+					AllOutputs: block.AllOutputs,
+					Backend:    settingOr(arguments["backend"], cty.UnknownVal(cty.String)),
+					Workspace:  settingOr(arguments["workspace"], cty.StringVal("default")),
+					Config:     settingOr(arguments["config"], cty.EmptyObjectVal),
 				})
 			}
 		}
@@ -372,7 +379,7 @@ func (e *Evaluation) Origins(address, argument string) Origins {
 func (e *Evaluation) Configured(address, argument string) (configured, known bool) {
 	known = true
 	for _, value := range e.argumentOf(address, argument) {
-		switch _, from := unwrap(value); {
+		switch from := originOf(value); {
 		case !value.IsKnown() && mayBeNull(value) && from.read == nil:
 			known = false
 		case e.plan.Sketch != nil && withoutOrigin(value).RawEquals(cty.EmptyTupleVal):
@@ -384,8 +391,8 @@ func (e *Evaluation) Configured(address, argument string) (configured, known boo
 	return false, known
 }
 
-// Argument returns the value that the source gives a top-level argument of an instance, without the types and defaults of
-// its provider. Nested blocks are a tuple of objects, and what is not configured is null.
+// Argument returns the value that the source gives a top-level argument of an instance, without the types and defaults
+// of its provider. Nested blocks are a tuple of objects, and what is not configured is null.
 func (e *Evaluation) Argument(address, name string) cty.Value {
 	values := e.argumentOf(address, name)
 	switch block := e.Block(address); {
@@ -399,8 +406,8 @@ func (e *Evaluation) Argument(address, name string) cty.Value {
 	return asPlanned(cty.TupleVal(values))
 }
 
-// Documents returns what jsondecode would make of each value that the source gives an argument, less those that are null.
-// Of the result of jsonencode, only the parts that were unknown to it are unknown.
+// Documents returns what jsondecode would make of each value that the source gives an argument, less those that are
+// null. Of the result of jsonencode, only the parts that were unknown to it are unknown.
 func (e *Evaluation) Documents(address, argument string) (documents []cty.Value) {
 	for _, value := range e.argumentOf(address, argument) {
 		plain, from := unwrap(value)
@@ -413,4 +420,46 @@ func (e *Evaluation) Documents(address, argument string) (documents []cty.Value)
 		}
 	}
 	return documents
+}
+
+func (e *Evaluation) sketchVariables() map[string]cty.Value {
+	return e.references.Get(func() map[string]cty.Value {
+		variables := e.plan.Sketch.References(func(address string, attributes cty.Value) cty.Value {
+			if instance := e.instances[address]; instance != nil {
+				return instance.track(attributes)
+			}
+			return attachUnknown(attributes)
+		})
+		// A test writes unknown for a value that is set, and computed for one that is left to the provider.
+		variables["unknown"] = amend(unknownFromAny, func(o *origin) { o.notNull = true })
+		variables["computed"] = null
+		return variables
+	})
+}
+
+// Paths returns, sorted, what the root may read beside its modules: whatever file, templatefile, fileset and their kin
+// can name, in templates too, and each argument that is built from path.module or its kin, or that leads out of the
+// root's folder. It evaluates the whole configuration.
+func (e *Evaluation) Paths() []Path {
+	// It starts afresh, since nothing was recorded of what earlier questions evaluated.
+	finder := newPathFinder(e.tree, map[string]Path{})
+	finder.validation = newPathFinder(e.tree, finder.found)
+	for node := range e.tree.All() {
+		if node.Module == nil {
+			continue
+		}
+		instances := finder.evaluation.instancesOf(node)
+		if len(instances) == 0 {
+			finder.validation.searchModule(finder.validation.evaluation.anyInstance(node))
+		}
+		for _, module := range instances {
+			finder.searchModule(module)
+		}
+	}
+	e.report(finder.evaluation.problems...)
+	if finder.evaluation.work.everExceeded {
+		e.work.everExceeded = true
+		finder.note(pathpattern.AnyText, config.Position{File: e.tree.Module.Dir})
+	}
+	return finder.sorted()
 }

@@ -28,13 +28,14 @@ func unknownExpansion(over cty.Value) *expansion {
 }
 
 func expandCount(count cty.Value, work *work) *expansion {
-	var n int
+	var n uint32
 	number, err := convert.Convert(withoutAnyOrigin(count), cty.Number)
-	if err != nil || !number.IsKnown() || gocty.FromCtyValue(number, &n) != nil || n < 0 || !work.spend(n*stepsPerRound) {
+	isCount := err == nil && number.IsKnown() && gocty.FromCtyValue(number, &n) == nil
+	if !isCount || !work.spend(int(n)*stepsPerRound) {
 		return unknownExpansion(count)
 	}
 	expanded := &expansion{keys: make([]addrs.Key, n), over: count}
-	for i := range n {
+	for i := range int(n) {
 		expanded.keys[i] = addrs.IndexKey(i)
 	}
 	return expanded

@@ -38,7 +38,8 @@ func (i *instance) track(attributes cty.Value) cty.Value {
 	}
 	return mapElements(attributes, func(key, value cty.Value) cty.Value {
 		read := &attributeRead{instance: i, attribute: key.AsString()}
-		if !value.IsKnown() && !value.IsMarked() && i.block.Mode == addrs.Managed && (read.attribute == "id" || read.attribute == "arn") {
+		isID := i.block.Mode == addrs.Managed && (read.attribute == "id" || read.attribute == "arn")
+		if isID && !value.IsKnown() {
 			return i.unknownID(read)
 		}
 		return trackPart(value, read)
@@ -70,7 +71,19 @@ func trackPart(value cty.Value, read *attributeRead) cty.Value {
 }
 
 // stringIDs holds the providers in which every id is a string. In others it may be a number.
-var stringIDs = []string{"aws", "azuread", "azurerm", "google", "kubernetes", "local", "null", "random", "terraform", "time", "tls"}
+var stringIDs = []string{
+	"aws",
+	"azuread",
+	"azurerm",
+	"google",
+	"kubernetes",
+	"local",
+	"null",
+	"random",
+	"terraform",
+	"time",
+	"tls",
+}
 
 // unknownID is an id or an ARN that apply will make, and so is neither null nor empty.
 func (i *instance) unknownID(read *attributeRead) cty.Value {
@@ -100,7 +113,11 @@ func (i *instance) arguments(path []string) []cty.Value {
 	if sketch := i.module.evaluation.plan.Sketch; sketch != nil {
 		return within(i.module.sketched(i), path)
 	}
-	return i.module.scopeOf(i.block.Block, i.key).at(i.block.Arguments(), path)
+	scope := i.module.scopeOf(i.block.Block, i.key)
+	if expr := i.block.Argument(path[0]); expr != nil {
+		return within(scope.argument(expr), path[1:])
+	}
+	return valuesAt(scope, i.block.Arguments(), path)
 }
 
 // repeated returns the part of an argument that an attribute only repeats, if that is how the attribute got its value.

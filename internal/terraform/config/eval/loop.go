@@ -73,9 +73,11 @@ func (l *loop) overPositions(standsForAny bool) *hclsyntax.ForExpr {
 		Group:    l.syntax.Group,
 		// hcl evaluates the condition first in each round, and the value only if the key is known. So the condition
 		// evaluates all three.
-		CondExpr: &operand{evaluate: func(ctx *hcl.EvalContext) outcome { return l.round(ctx.Variables[position], standsForAny) }},
-		KeyExpr:  l.lastKey(),
-		ValExpr:  &operand{evaluate: func(*hcl.EvalContext) outcome { return outcome{value: l.made[len(l.made)-1].value} }},
+		CondExpr: &operand{
+			evaluate: func(ctx *hcl.EvalContext) outcome { return l.round(ctx.Variables[position], standsForAny) },
+		},
+		KeyExpr: l.lastKey(),
+		ValExpr: &operand{evaluate: func(*hcl.EvalContext) outcome { return outcome{value: l.made[len(l.made)-1].value} }},
 	}
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -260,16 +261,18 @@ func (m *module) ephemeral(block *config.Resource) cty.Value {
 		expanded := m.expand(block.Block)
 		from.readiness = traitsOf(expanded.over).readiness
 		for _, key := range expanded.keys {
-			from.readiness = max(from.readiness, traitsOf(m.scopeOf(block.Block, key).body(block.Arguments())).readiness)
+			from.readiness = max(from.readiness, traitsOf(evaluateBody(m.scopeOf(block.Block, key), block.Arguments())).readiness)
 		}
-		if isDeferred := m.evaluation.plan.IsDeferred; isDeferred != nil && isDeferred(addrs.Within(m.tree.Address, block.Address)) {
+		if isDeferred := m.evaluation.plan.IsDeferred; isDeferred != nil &&
+			isDeferred(addrs.Within(m.tree.Address, block.Address)) {
 			from.readiness = KnownAfterApply
 		}
 	}
 	return cty.DynamicVal.Mark(from)
 }
 
-// hasAllInstances reports whether a plan's sorted keys are those that the source gives a block. After -target they may not be.
+// hasAllInstances reports whether a plan's sorted keys are those that the source gives a block. After -target they may
+// not be.
 func (m *module) hasAllInstances(block *config.Resource, keys []addrs.Key) bool {
 	if m.standsForMany() {
 		return false
@@ -344,4 +347,31 @@ func (m *module) scopeOf(block config.Block, key addrs.Key) scope {
 		return m.scope().bind("each", m.expand(block).entryOf(key).asObject())
 	}
 	return m.scope()
+}
+
+// sketched returns the arguments of an instance in a sketch.
+func (m *module) sketched(i *instance) cty.Value {
+	expr := m.evaluation.plan.Sketch.Arguments[i.planned.Address()]
+	if expr == nil {
+		return cty.EmptyObjectVal
+	}
+	return m.once(declaration{block: expr}, func() outcome { return m.scope().evaluate(expr) })
+}
+
+// evaluateForApply evaluates an output, or the arguments and provisioners of a resource.
+func (m *module) evaluateForApply(block string) {
+	if name, isOutput := strings.CutPrefix(block, "output."); isOutput && m.tree.Module.Outputs[name] != nil {
+		m.output(m.tree.Module.Outputs[name])
+	}
+	resource := m.tree.Module.Resources[block]
+	if resource == nil {
+		return
+	}
+	for _, key := range m.expand(resource.Block).keys {
+		scope := m.scopeOf(resource.Block, key)
+		evaluateBody(scope, resource.Arguments())
+		for _, provisioner := range resource.Provisioners {
+			evaluateBody(scope, config.Without(provisioner.Arguments(), "connection"))
+		}
+	}
 }

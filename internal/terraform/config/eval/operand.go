@@ -50,6 +50,14 @@ func (o outcome) asPlainOperand() hclsyntax.Expression {
 	return outcome{withoutOrigin(o.value), o.diags}.asOperand()
 }
 
+// asText gives a failed template the type that hcl gives it.
+func (o outcome) asText() outcome {
+	if o.failed() {
+		o.value = cty.UnknownVal(cty.String)
+	}
+	return o
+}
+
 // ask has hcl evaluate syntax whose parts are all operands.
 func ask(expr hclsyntax.Expression) outcome {
 	value, diags := expr.Value(library())
@@ -84,4 +92,8 @@ func each(values []cty.Value, change func(cty.Value) cty.Value) []cty.Value {
 		changed[i] = change(value)
 	}
 	return changed
+}
+
+func allAre[T any](test func(T) bool, values []T) bool {
+	return !slices.ContainsFunc(values, func(value T) bool { return !test(value) })
 }

@@ -92,23 +92,32 @@ var (
 	null            = cty.NullVal(cty.DynamicPseudoType)
 )
 
-// unwrap takes the origin off a value, and leaves those of its elements.
-func unwrap(value cty.Value) (cty.Value, *origin) {
-	plain, marks := value.Unmark()
-	if len(marks) == 0 {
-		return plain, noOrigin
-	}
-	var spread []cty.Value
-	for mark := range marks {
-		if len(marks) == 1 {
-			return plain, mark.(*origin)
+// originOf returns that of a value itself, and not of its elements.
+func originOf(value cty.Value) *origin {
+	found := noOrigin
+	for from := range cty.ValueMarksOfType[*origin](value) {
+		if found != noOrigin {
+			return mergedOrigin(value)
 		}
+		found = from
+	}
+	return found
+}
+
+// mergedOrigin is for a set to which cty has moved the marks of its elements.
+func mergedOrigin(value cty.Value) *origin {
+	var spread []cty.Value
+	for mark := range value.Marks() {
 		spread = append(spread, cty.DynamicVal.Mark(mark))
 	}
-	// cty has moved the marks of a set's elements to the set.
 	merged := derivedFrom(spread...)
 	merged.precision = listOrSet
-	return plain, merged
+	return merged
+}
+
+// unwrap takes the origin off a value, and leaves those of its elements.
+func unwrap(value cty.Value) (cty.Value, *origin) {
+	return withoutOrigin(value), originOf(value)
 }
 
 func withoutOrigin(value cty.Value) cty.Value {
@@ -185,8 +194,8 @@ func either(choices ...cty.Value) cty.Value {
 
 // isSameUnknown reports whether two values are the same unknown attribute of one instance.
 func isSameUnknown(a, b cty.Value) bool {
-	_, first := unwrap(a)
-	_, second := unwrap(b)
+	first := originOf(a)
+	second := originOf(b)
 	if a.IsKnown() || !a.Type().Equals(b.Type()) || first.read == nil || second.read == nil {
 		return false
 	}

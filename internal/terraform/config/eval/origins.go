@@ -78,9 +78,10 @@ func partsOf(value cty.Value) []cty.Value {
 // maxCandidates keeps the work linear when each of many instances might use any of many others.
 const maxCandidates = 64
 
-// candidatesOf returns the sorted addresses of the instances, or else of the blocks, that any part of a value might come from.
+// candidatesOf returns the sorted addresses of the instances, or else of the blocks, that any part of a value might
+// come from.
 func candidatesOf(value cty.Value) []string {
-	_, from := unwrap(value)
+	from := originOf(value)
 	if from.block != "" {
 		return []string{from.block}
 	}
@@ -88,7 +89,8 @@ func candidatesOf(value cty.Value) []string {
 		return *from.candidates
 	}
 	// An origin that many values share cannot remember the answer for any one of them.
-	remembers := from.traits != nil || !isCollection(value) && (from.inputs != nil || from.embeds != nil || from.read != nil || from.members != nil)
+	hasSources := from.read != nil || len(from.inputs)+len(from.embeds)+len(from.members) > 0
+	remembers := from.traits != nil || hasSources && !isCollection(value)
 	var addresses []string
 	if remembers {
 		from.candidates = &addresses

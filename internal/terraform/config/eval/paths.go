@@ -23,33 +23,6 @@ type Path struct {
 	Position config.Position
 }
 
-// Paths returns, sorted, what the root may read beside its modules: whatever file, templatefile, fileset and their kin
-// can name, in templates too, and each argument that is built from path.module or its kin, or that leads out of the
-// root's folder. It evaluates the whole configuration.
-func (e *Evaluation) Paths() []Path {
-	// It starts afresh, since nothing was recorded of what earlier questions evaluated.
-	finder := newPathFinder(e.tree, map[string]Path{})
-	finder.validation = newPathFinder(e.tree, finder.found)
-	for node := range e.tree.All() {
-		if node.Module == nil {
-			continue
-		}
-		instances := finder.evaluation.instancesOf(node)
-		if len(instances) == 0 {
-			finder.validation.searchModule(finder.validation.evaluation.anyInstance(node))
-		}
-		for _, module := range instances {
-			finder.searchModule(module)
-		}
-	}
-	e.report(finder.evaluation.problems...)
-	if finder.evaluation.work.everExceeded {
-		e.work.everExceeded = true
-		finder.note(pathpattern.AnyText, config.Position{File: e.tree.Module.Dir})
-	}
-	return finder.sorted()
-}
-
 // FilesReadBy returns the absolute paths that file, templatefile and their kin are given for some resources and
 // for "output.NAME". It leaves out a path that is not wholly known, and the credentials of a connection.
 func FilesReadBy(tree *config.Tree, addresses []string) (files []string) {
@@ -76,29 +49,12 @@ func FilesReadBy(tree *config.Tree, addresses []string) (files []string) {
 	return files
 }
 
-// evaluateForApply evaluates an output, or the arguments and provisioners of a resource.
-func (m *module) evaluateForApply(block string) {
-	if name, isOutput := strings.CutPrefix(block, "output."); isOutput && m.tree.Module.Outputs[name] != nil {
-		m.output(m.tree.Module.Outputs[name])
-	}
-	resource := m.tree.Module.Resources[block]
-	if resource == nil {
-		return
-	}
-	for _, key := range m.expand(resource.Block).keys {
-		scope := m.scopeOf(resource.Block, key)
-		scope.body(resource.Arguments())
-		for _, provisioner := range resource.Provisioners {
-			scope.body(config.Without(provisioner.Arguments(), "connection"))
-		}
-	}
-}
-
 // pathFinder collects the paths that an evaluation of its own comes across.
 type pathFinder struct {
 	evaluation *Evaluation
 	found      map[string]Path
-	// searched holds the patterns that have been recorded, and the origins, blocks and templates that have been searched.
+	// searched holds the patterns that have been recorded, and the origins, blocks and templates that have been
+	// searched.
 	searched map[any]bool
 	// validation evaluates the blocks that have no instance. Terraform still validates those, and fails if a file whose
 	// path is constant is missing. It is nil in that finder itself, which records no patterns.
@@ -132,12 +88,12 @@ func (f *pathFinder) searchModule(m *module) {
 	}
 	for _, variable := range config.InOrder(source.Variables) {
 		if len(variable.Body.Blocks) > 0 {
-			m.scope().body(config.Without(variable.Body, "type", "default"))
+			evaluateBody(m.scope(), config.Without(variable.Body, "type", "default"))
 		}
 	}
 	for _, output := range config.InOrder(source.Outputs) {
 		m.output(output)
-		m.scope().body(config.Without(output.Body, "value", "type", "depends_on"))
+		evaluateBody(m.scope(), config.Without(output.Body, "value", "type", "depends_on"))
 	}
 	for _, resource := range config.InOrder(source.Resources) {
 		f.searchBlock(m, resource.Block, true)
@@ -157,7 +113,8 @@ func (f *pathFinder) searchModule(m *module) {
 	}
 }
 
-// searchBlock evaluates each instance of a block, and searches its arguments if they go to something that may read files.
+// searchBlock evaluates each instance of a block, and searches its arguments if they go to something that may read
+// files.
 func (f *pathFinder) searchBlock(m *module, block config.Block, mayReadArguments bool) {
 	keys := m.expand(block).keys
 	switch {
@@ -171,7 +128,7 @@ func (f *pathFinder) searchBlock(m *module, block config.Block, mayReadArguments
 		if !f.evaluation.work.spend(1) {
 			return
 		}
-		arguments := m.scopeOf(block, key).body(body)
+		arguments := evaluateBody(m.scopeOf(block, key), body)
 		if !mayReadArguments {
 			continue
 		}
@@ -193,7 +150,7 @@ func (f *pathFinder) searchValue(value cty.Value, where config.Position) {
 			f.searchText(form, from.isPath, where)
 		}
 	}
-	if plain.IsKnown() && from.traits == nil && !isCollection(plain) || from != noOrigin && !f.isNew(from) {
+	if isPrimitive := plain.IsKnown() && !isCollection(plain); isPrimitive || from != noOrigin && !f.isNew(from) {
 		return
 	}
 	parts := elementsOf(value)
@@ -204,7 +161,7 @@ func (f *pathFinder) searchValue(value cty.Value, where config.Position) {
 	}
 	for _, part := range slices.Concat(from.embeds, from.inputs) {
 		// A pattern says all about the strings that it is made of, but not about what its unknown parts hide.
-		_, partFrom := unwrap(part)
+		partFrom := originOf(part)
 		isInForms := hasForms && (part.IsKnown() && !isCollection(part) || partFrom.forms != nil)
 		if !plain.IsKnown() && !isInForms {
 			f.searchValue(part, where)
@@ -251,7 +208,8 @@ func (f *pathFinder) noteCall(s scope, name string, arguments []cty.Value, where
 		return
 	}
 	// An unknown value without an origin is what is left of an error.
-	if first := arguments[0]; first.IsNull() || isCollection(first) || !first.IsKnown() && !first.IsMarked() {
+	first := arguments[0]
+	if hasFailed := !first.IsKnown() && !first.IsMarked(); hasFailed || first.IsNull() || isCollection(first) {
 		return
 	}
 	for _, form := range formsOf(arguments[0]) {
@@ -262,7 +220,7 @@ func (f *pathFinder) noteCall(s scope, name string, arguments []cty.Value, where
 			continue
 		}
 		f.note(form, where)
-		if name == "templatefile" && len(arguments) == 2 && !arguments[0].IsKnown() && f.validation != nil {
+		if isTemplate := name == "templatefile" && len(arguments) == 2; isTemplate && !first.IsKnown() && f.validation != nil {
 			f.searchTemplates(s, form, arguments[1], where)
 		}
 	}
@@ -307,7 +265,7 @@ func (f *pathFinder) searchTemplates(s scope, text string, variables cty.Value, 
 		// A file that cannot be read as a template is none, or fails the plan.
 		content, _ := config.ReadFile(file)
 		if template, _ := config.ParseTemplate(file, content); template != nil {
-			s.render(template, variables)
+			render(s, template, variables)
 		}
 		return nil
 	})

@@ -149,7 +149,7 @@ func (s scope) compute(expr hclsyntax.Expression) outcome {
 	case *hclsyntax.TemplateExpr:
 		return s.template(s.evaluateAll(expr.Parts))
 	case *hclsyntax.TemplateJoinExpr:
-		return s.call("join", outcome{value: cty.StringVal("")}, s.evaluate(expr.Tuple)).asText()
+		return callFunction(s, "join", outcome{value: cty.StringVal("")}, s.evaluate(expr.Tuple)).asText()
 	case *hclsyntax.TupleConsExpr:
 		tuple := &hclsyntax.TupleConsExpr{}
 		for _, element := range s.evaluateAll(expr.Exprs) {
@@ -170,18 +170,10 @@ func (s scope) compute(expr hclsyntax.Expression) outcome {
 	case *hclsyntax.SplatExpr:
 		return s.splat(expr)
 	case *hclsyntax.FunctionCallExpr:
-		return s.callExpression(expr)
+		return evaluateCall(s, expr)
 	}
 	// It is nil, or of a kind that a later hcl has added.
 	return s.work.unsure(unknownFromAny)
-}
-
-// asText gives a failed template the type that hcl gives it.
-func (o outcome) asText() outcome {
-	if o.failed() {
-		o.value = cty.UnknownVal(cty.String)
-	}
-	return o
 }
 
 // computed gives its origin to the result of an operation that looks inside its operands.
@@ -248,7 +240,7 @@ func anyElement(collection cty.Value) cty.Value {
 	switch {
 	case from.read != nil && !plain.IsKnown():
 		return cty.DynamicVal.Mark(&origin{read: from.read.then(config.AnyIndex), readiness: from.readiness})
-	case len(from.members) > 0 && len(from.members) <= maxForms, isCollection(plain) && plain.LengthInt() > 0 && plain.LengthInt() <= maxForms:
+	case lengthOf(collection) > 0 && lengthOf(collection) <= maxForms:
 		return chosenBy(either(elementsOf(collection)...), collection)
 	}
 	return unknownFrom(collection)
@@ -261,7 +253,8 @@ func (s scope) template(parts []outcome) outcome {
 	}
 	for _, part := range parts {
 		template.Parts = append(template.Parts, part.asPlainOperand())
-		if _, from := unwrap(part.value); mayBeNull(part.value) || part.value.Type() == cty.DynamicPseudoType && !from.isID {
+		mayBeCollection := part.value.Type() == cty.DynamicPseudoType && !originOf(part.value).isID
+		if mayBeCollection || mayBeNull(part.value) {
 			s.work.doubts.mayFail++
 		}
 	}
@@ -309,8 +302,9 @@ func (s scope) binary(op hclsyntax.Operation, left, right outcome) outcome {
 	all := traitsOf(left.value, right.value)
 	isLogical := op.ShortCircuit != nil
 	isEquality := op.Impl == hclsyntax.OpEqual.Impl || op.Impl == hclsyntax.OpNotEqual.Impl
+	isArithmetic := !isEquality && !isLogical
 	switch {
-	case !s.work.spend(all.size) || !isEquality && !isLogical && (isHuge(left.value) || isHuge(right.value)):
+	case !s.work.spend(all.size), isArithmetic && (isHuge(left.value) || isHuge(right.value)):
 		return s.work.unsure(unknownFromAny)
 	case isLogical && s.module.evaluation.lacksShortCircuit():
 		op.ShortCircuit = nil
@@ -345,11 +339,12 @@ func comparand(operand, other outcome) hclsyntax.Expression {
 
 // mayDifferOnlyInType reports whether it takes their types to tell two values apart. A list equals no tuple or set.
 func mayDifferOnlyInType(a, b cty.Value) bool {
-	if a.IsNull() || b.IsNull() || a.Type().IsPrimitiveType() || b.Type().IsPrimitiveType() {
+	isSimple := func(value cty.Value) bool { return value.IsNull() || value.Type().IsPrimitiveType() }
+	hasLength := func(value cty.Value) bool { return isCollection(value) && !isUnordered(value) }
+	if isSimple(a) || isSimple(b) {
 		return false
 	}
-	haveLengths := isCollection(a) && isCollection(b) && !isUnordered(a) && !isUnordered(b)
-	return !haveLengths || withoutOrigin(a).LengthInt() == withoutOrigin(b).LengthInt()
+	return !hasLength(a) || !hasLength(b) || lengthOf(a) == lengthOf(b)
 }
 
 func (s scope) conditional(expr *hclsyntax.ConditionalExpr) outcome {
@@ -382,7 +377,8 @@ func (s scope) conditional(expr *hclsyntax.ConditionalExpr) outcome {
 		return outcome{choose(whenTrue, whenFalse).value, isTrue.diags}
 	case !isTrue.value.IsKnown():
 		unknown, typed := either(results...), choose(whenTrue, whenFalse)
-		if hasExactTypes := !all.isRough && takenDoubts.plus(otherDoubts) == (doubts{}); hasExactTypes && !typed.failed() && !typed.value.IsKnown() {
+		hasExactTypes := !all.isRough && takenDoubts.plus(otherDoubts) == doubts{}
+		if hasExactTypes && !typed.failed() && !typed.value.IsKnown() {
 			unknown = typed.value.WithSameMarks(unknown)
 		}
 		return s.work.unsure(chosenBy(unknown, condition.value))

@@ -8,8 +8,8 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
-// Sketch is the source of a plan that a test of rules describes. It has no modules: each instance has one expression for
-// all of its arguments, which names other instances by their full addresses.
+// Sketch is the source of a plan that a test of rules describes. It has no modules: each instance has one expression
+// for all of its arguments, which names other instances by their full addresses.
 type Sketch struct {
 	// Arguments holds that expression by the instance's address.
 	Arguments map[string]hclsyntax.Expression
@@ -32,28 +32,4 @@ func OfSketch(sketch *Sketch, instances []Planned) *Evaluation {
 		e.instances[planned.Address()] = &instance{planned: planned, module: e.root, block: block}
 	}
 	return e
-}
-
-func (e *Evaluation) sketchVariables() map[string]cty.Value {
-	return e.references.Get(func() map[string]cty.Value {
-		variables := e.plan.Sketch.References(func(address string, attributes cty.Value) cty.Value {
-			if instance := e.instances[address]; instance != nil {
-				return instance.track(attributes)
-			}
-			return attachUnknown(attributes)
-		})
-		// A test writes unknown for a value that is set, and computed for one that is left to the provider.
-		variables["unknown"] = amend(unknownFromAny, func(o *origin) { o.notNull = true })
-		variables["computed"] = null
-		return variables
-	})
-}
-
-// sketched returns the arguments of an instance in a sketch.
-func (m *module) sketched(i *instance) cty.Value {
-	expr := m.evaluation.plan.Sketch.Arguments[i.planned.Address()]
-	if expr == nil {
-		return cty.EmptyObjectVal
-	}
-	return m.once(declaration{block: expr}, func() outcome { return m.scope().evaluate(expr) })
 }

@@ -34,7 +34,7 @@ func formsOf(value cty.Value) []string {
 
 // isNeverEmpty reports whether an unknown value cannot turn out null or "".
 func isNeverEmpty(value cty.Value) bool {
-	_, from := unwrap(value)
+	from := originOf(value)
 	mayBeEmpty := func(form string) bool { return strings.Trim(form, pathpattern.AnyText) == "" }
 	return from.isID || !mayBeNull(value) && !slices.ContainsFunc(formsOf(value), mayBeEmpty)
 }
@@ -89,7 +89,8 @@ func isInName(c byte) bool {
 	return isAlphanumeric || strings.IndexByte("-_."+pathpattern.AnyText, c) >= 0
 }
 
-// combinations returns each way to put one form of each part after the other. A part with too many forms matches any text.
+// combinations returns each way to put one form of each part after the other. A part with too many forms matches any
+// text.
 func combinations(forms [][]string) []string {
 	count := 1
 	for i, choices := range forms {

@@ -28,7 +28,7 @@ func traitsOf(values ...cty.Value) (all traits) {
 }
 
 func (t *traits) add(value cty.Value) {
-	plain, from := unwrap(value)
+	from := originOf(value)
 	if known := from.traits; known != nil {
 		t.size += known.size
 		t.readiness = max(t.readiness, known.readiness)
@@ -41,15 +41,15 @@ func (t *traits) add(value cty.Value) {
 	t.isPath = t.isPath || from.isPath
 	t.isRough = t.isRough || from.precision != exactType
 	switch {
-	case !plain.IsKnown():
+	case !value.IsKnown():
 		t.hasUnknown, t.readiness = true, max(t.readiness, from.readiness)
-		t.isRough = t.isRough || plain.Type().HasDynamicTypes()
-	case plain.IsNull():
-	case plain.Type() == cty.String:
-		t.size += len(plain.AsString()) / bytesPerStep
-	case plain.Type() == cty.Number && functions.CheckSize(plain) != nil:
+		t.isRough = t.isRough || value.Type().HasDynamicTypes()
+	case value.IsNull():
+	case value.Type() == cty.String:
+		t.size += len(withoutOrigin(value).AsString()) / bytesPerStep
+	case value.Type() == cty.Number && functions.CheckSize(value) != nil:
 		t.size += valueLimit.Max
-	case plain.CanIterateElements():
+	case isCollection(value):
 		for _, element := range elementsOf(value) {
 			if t.add(element); t.size > valueLimit.Max {
 				return
@@ -63,7 +63,7 @@ func remember(value cty.Value, found traits) cty.Value {
 	if found.size < largeSize || !isCollection(value) {
 		return value
 	}
-	if _, from := unwrap(value); from.traits != nil {
+	if from := originOf(value); from.traits != nil {
 		return value
 	}
 	return amend(value, func(o *origin) { o.traits = &found })

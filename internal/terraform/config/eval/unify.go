@@ -4,10 +4,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// unification says what may happen to values that Terraform converts to one type, as it does the results of a conditional,
-// where we lack the type of some part. A number or a bool becomes a string beside one, and a tuple a set beside one.
-// Only parts at the same depth meet, so there is an entry for each depth.
-type unification []struct{ meetsString, meetsSet bool }
+// unification says what may happen to values that Terraform converts to one type, as it does the results of a
+// conditional, where we lack the type of some part. A number or a bool becomes a string beside one, and a tuple a set
+// beside one. Only parts at the same depth meet, so there is an entry for each depth.
+type unification []level
+
+type level struct{ meetsString, meetsSet bool }
 
 func beforeUnifying(values ...cty.Value) (u unification) {
 	for _, value := range values {
@@ -19,16 +21,16 @@ func beforeUnifying(values ...cty.Value) (u unification) {
 func (u *unification) add(value cty.Value, depth int) {
 	plain, from := unwrap(value)
 	if depth == len(*u) {
-		*u = append(*u, struct{ meetsString, meetsSet bool }{})
+		*u = append(*u, level{})
 	}
-	level := &(*u)[depth]
-	level.meetsString = level.meetsString || plain.Type() == cty.String
-	level.meetsSet = level.meetsSet || plain.Type().IsSetType() || from.precision == listOrSet
+	here := &(*u)[depth]
+	here.meetsString = here.meetsString || plain.Type() == cty.String
+	here.meetsSet = here.meetsSet || plain.Type().IsSetType() || from.precision == listOrSet
 	for _, element := range elementsOf(value) {
 		u.add(element, depth+1)
 	}
 	// What has no elements to look at may hide any type below it.
-	isOpaque := !plain.IsKnown() || plain.IsNull() || isCollection(plain) && plain.LengthInt() == 0
+	isOpaque := !isCollection(plain) || lengthOf(plain) == 0
 	isPlainlyEmpty := plain.IsKnown() && from.precision == exactType && len(partTypes(plain.Type())) == 0
 	if isOpaque && !isPlainlyEmpty && !plain.Type().IsPrimitiveType() {
 		if !isCollection(plain) && plain.Type() == cty.DynamicPseudoType {
@@ -44,7 +46,7 @@ const maxUnifiedDepth = 8
 func (u *unification) meetsAnything(from int) {
 	for depth := from; depth <= from+maxUnifiedDepth; depth++ {
 		if depth == len(*u) {
-			*u = append(*u, struct{ meetsString, meetsSet bool }{})
+			*u = append(*u, level{})
 		}
 		(*u)[depth].meetsString, (*u)[depth].meetsSet = true, true
 	}

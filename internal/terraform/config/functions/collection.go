@@ -45,7 +45,10 @@ func element() function.Function {
 			return cty.NilVal, function.NewArgError(1, err)
 		}
 		hasIndexes := (list.Type().IsListType() || list.Type().IsTupleType()) && list.IsKnown() && !list.IsNull()
-		if position := uint(0); hasIndexes && list.LengthInt() > 0 && !index.IsMarked() && gocty.FromCtyValue(index, &position) == nil {
+		if position := uint(
+			0,
+		); hasIndexes && list.LengthInt() > 0 && !index.IsMarked() &&
+			gocty.FromCtyValue(index, &position) == nil {
 			return list.Index(cty.NumberIntVal(int64(position % uint(list.LengthInt())))).WithMarks(listMarks), nil
 		}
 		return stdlib.Element(args[0], index)
@@ -54,7 +57,8 @@ func element() function.Function {
 
 // countCharacters spares plain ASCII the slow search for grapheme clusters.
 func countCharacters(text cty.Value) (cty.Value, error) {
-	if text.IsMarked() || !text.IsKnown() || strings.ContainsFunc(text.AsString(), func(r rune) bool { return r == '\r' || r >= utf8.RuneSelf }) {
+	if text.IsMarked() || !text.IsKnown() ||
+		strings.ContainsFunc(text.AsString(), func(r rune) bool { return r == '\r' || r >= utf8.RuneSelf }) {
 		return stdlib.Strlen(text)
 	}
 	return cty.NumberIntVal(int64(len(text.AsString()))), nil
@@ -84,7 +88,10 @@ func contains() function.Function {
 
 func index() function.Function {
 	return function.New(&function.Spec{
-		Params:       []function.Parameter{{Name: "list", Type: cty.DynamicPseudoType}, {Name: "value", Type: cty.DynamicPseudoType}},
+		Params: []function.Parameter{
+			{Name: "list", Type: cty.DynamicPseudoType},
+			{Name: "value", Type: cty.DynamicPseudoType},
+		},
 		Type:         function.StaticReturnType(cty.Number),
 		RefineResult: notNull,
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
@@ -175,8 +182,17 @@ func one() function.Function {
 
 func isSensitive() function.Function {
 	return function.New(&function.Spec{
-		Params: []function.Parameter{{Name: "value", Type: cty.DynamicPseudoType, AllowUnknown: true, AllowNull: true, AllowMarked: true, AllowDynamicType: true}},
-		Type:   function.StaticReturnType(cty.Bool),
+		Params: []function.Parameter{
+			{
+				Name:             "value",
+				Type:             cty.DynamicPseudoType,
+				AllowUnknown:     true,
+				AllowNull:        true,
+				AllowMarked:      true,
+				AllowDynamicType: true,
+			},
+		},
+		Type: function.StaticReturnType(cty.Bool),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			if !args[0].IsMarked() && !args[0].IsKnown() {
 				return cty.UnknownVal(cty.Bool), nil

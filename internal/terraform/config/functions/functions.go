@@ -1,5 +1,5 @@
-// Package functions holds Terraform's functions, for evaluating .tf files and rules files. Most are cty's own. Those that
-// Terraform adds or changes are written here, since its code cannot be imported, and a test compares them with it.
+// Package functions holds Terraform's functions, for evaluating .tf files and rules files. Most are cty's own. Those
+// that Terraform adds or changes are written here, since its code cannot be imported, and a test compares them with it.
 package functions
 
 import (
@@ -30,7 +30,8 @@ func All(baseDir string) map[string]function.Function {
 	return all
 }
 
-// OfTerraform returns those of Terraform's functions that we have, and that look at nothing but their arguments' values.
+// OfTerraform returns those of Terraform's functions that we have, and that look at nothing but their arguments'
+// values.
 func OfTerraform(baseDir string) map[string]function.Function {
 	return map[string]function.Function{
 		"abs":             stdlib.AbsoluteFunc,

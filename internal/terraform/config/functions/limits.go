@@ -16,7 +16,8 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
 )
 
-// The limits of what a function may make. They hold for each function whose result can be far larger than its arguments.
+// The limits of what a function may make. They hold for each function whose result can be far larger than its
+// arguments.
 var (
 	stringLimit  = limit.Limit{Max: 16 << 20, Text: "A string may have 16 MiB."}
 	fileLimit    = limit.Limit{Max: stringLimit.Max, Text: "The function file reads only regular files of up to 16 MiB."}
@@ -166,7 +167,10 @@ func checkFile(baseDir string) func([]cty.Value) error {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(baseDir, path)
 		}
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > int64(fileLimit.Max)) {
+		if info, err := os.Stat(
+			path,
+		); err == nil && !info.IsDir() &&
+			(!info.Mode().IsRegular() || info.Size() > int64(fileLimit.Max)) {
 			return &limit.Error{Limit: fileLimit}
 		}
 		return nil
@@ -178,7 +182,11 @@ func checkJSON(args []cty.Value) error {
 	if strings.Count(document, "[")+strings.Count(document, "{") <= depthLimit.Max {
 		return nil
 	}
-	decoder := jsontext.NewDecoder(strings.NewReader(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(
+		strings.NewReader(document),
+		jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true),
+	)
 	for _, err := decoder.ReadToken(); err == nil; _, err = decoder.ReadToken() {
 		if err := depthLimit.Check(decoder.StackDepth()); err != nil {
 			return err

@@ -12,8 +12,10 @@ import (
 // isKnown is false for a value of which any part is unknown.
 func isKnown() function.Function {
 	return function.New(&function.Spec{
-		Params: []function.Parameter{{Name: "value", Type: cty.DynamicPseudoType, AllowUnknown: true, AllowNull: true, AllowDynamicType: true}},
-		Type:   function.StaticReturnType(cty.Bool),
+		Params: []function.Parameter{
+			{Name: "value", Type: cty.DynamicPseudoType, AllowUnknown: true, AllowNull: true, AllowDynamicType: true},
+		},
+		Type: function.StaticReturnType(cty.Bool),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			return cty.BoolVal(args[0].IsWhollyKnown()), nil
 		},

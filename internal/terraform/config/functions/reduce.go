@@ -77,7 +77,13 @@ func sum() function.Function {
 // coalesce differs from cty's in passing over empty strings.
 func coalesce() function.Function {
 	return function.New(&function.Spec{
-		VarParam:     &function.Parameter{Name: "vals", Type: cty.DynamicPseudoType, AllowUnknown: true, AllowDynamicType: true, AllowNull: true},
+		VarParam: &function.Parameter{
+			Name:             "vals",
+			Type:             cty.DynamicPseudoType,
+			AllowUnknown:     true,
+			AllowDynamicType: true,
+			AllowNull:        true,
+		},
 		Type:         stdlib.CoalesceFunc.ReturnTypeForValues,
 		RefineResult: notNull,
 		Impl: func(args []cty.Value, resultType cty.Type) (cty.Value, error) {

@@ -91,7 +91,10 @@ func isRegexp(search string) bool {
 // startsWith can decide for an unknown string whose start is known, as in "arn:${self.id}".
 func startsWith() function.Function {
 	return function.New(&function.Spec{
-		Params:       []function.Parameter{{Name: "str", Type: cty.String, AllowUnknown: true}, {Name: "prefix", Type: cty.String}},
+		Params: []function.Parameter{
+			{Name: "str", Type: cty.String, AllowUnknown: true},
+			{Name: "prefix", Type: cty.String},
+		},
 		Type:         function.StaticReturnType(cty.Bool),
 		RefineResult: notNull,
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {

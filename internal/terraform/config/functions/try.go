@@ -96,7 +96,8 @@ func attempt(arg cty.Value) (cty.Value, hcl.Diagnostics, error) {
 // Reference is an expression that only fetches a value, as a variable does.
 type Reference interface{ IsReference() }
 
-// isReference reports whether an expression that has reached a value cannot fail, whatever is unknown inside that value.
+// isReference reports whether an expression that has reached a value cannot fail, whatever is unknown inside that
+// value.
 func isReference(expr hcl.Expression) bool {
 	switch e := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr, Reference:

@@ -16,10 +16,19 @@ func wrap(inner function.Function, call func(args []cty.Value) (cty.Value, error
 }
 
 // wrapAs is [wrap] with other types for the parameters.
-func wrapAs(inner function.Function, retype func(cty.Type) cty.Type, call func(args []cty.Value) (cty.Value, error)) function.Function {
+func wrapAs(
+	inner function.Function,
+	retype func(cty.Type) cty.Type,
+	call func(args []cty.Value) (cty.Value, error),
+) function.Function {
 	open := func(param function.Parameter) function.Parameter {
 		return function.Parameter{
-			Name: param.Name, Type: retype(param.Type), AllowNull: true, AllowUnknown: true, AllowDynamicType: true, AllowMarked: true,
+			Name:             param.Name,
+			Type:             retype(param.Type),
+			AllowNull:        true,
+			AllowUnknown:     true,
+			AllowDynamicType: true,
+			AllowMarked:      true,
 		}
 	}
 	spec := &function.Spec{
@@ -62,10 +71,12 @@ func overSealed(params []string, optional string, impl func(args []cty.Value) (c
 var sealed cty.Type
 
 func init() {
-	decode := customdecode.CustomExpressionDecoderFunc(func(expr hcl.Expression, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		value, diags := expr.Value(ctx)
-		return cty.CapsuleVal(sealed, &value), diags
-	})
+	decode := customdecode.CustomExpressionDecoderFunc(
+		func(expr hcl.Expression, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+			value, diags := expr.Value(ctx)
+			return cty.CapsuleVal(sealed, &value), diags
+		},
+	)
 	sealed = cty.CapsuleWithOps("argument", reflect.TypeFor[cty.Value](), &cty.CapsuleOps{ExtensionData: func(key any) any {
 		if key == customdecode.CustomExpressionDecoder {
 			return decode

@@ -22,8 +22,8 @@ var fileFunctions = []string{
 	"filesha1", "filesha256", "filesha512", "templatefile",
 }
 
-// withFiles calls a function that has to do with files, paths or templates, and returns false for any other.
-func (c call) withFiles() (outcome, bool) {
+// callWithFiles calls a function that has to do with files, paths or templates, and returns false for any other.
+func callWithFiles(c call) (outcome, bool) {
 	e := c.scope.module.evaluation
 	if len(c.arguments) == 0 {
 		return outcome{}, false
@@ -31,19 +31,19 @@ func (c call) withFiles() (outcome, bool) {
 	first, isText := textOf(c.arguments[0])
 	switch {
 	case c.name == "abspath" || c.name == "pathexpand":
-		return c.resolvePath(), true
+		return resolvePath(c), true
 	case c.name == "templatestring" && len(c.arguments) == 2 && isText:
-		return c.scope.render(e.template(e.tree.Module.Dir, first), c.arguments[1]), true
+		return render(c.scope, e.template(e.tree.Module.Dir, first), c.arguments[1]), true
 	case !slices.Contains(fileFunctions, c.name):
 		return outcome{}, false
 	case !isText || !e.mayReadFiles():
-		return c.unread(), true
+		return unreadFile(c), true
 	}
-	return c.read(e.tree.Root.Path(expandHome(first))), true
+	return readFile(c, e.tree.Root.Path(expandHome(first))), true
 }
 
-// unread stands for what a file holds, which depends on nothing that its path does.
-func (c call) unread() outcome {
+// unreadFile stands for what a file holds, which depends on nothing that its path does.
+func unreadFile(c call) outcome {
 	unknown := amend(unknownFrom(c.arguments[1:]...), func(o *origin) { o.notNull = true })
 	if c.name == "templatefile" && !c.scope.module.evaluation.mayReadFiles() {
 		// The template may call timestamp.
@@ -52,7 +52,7 @@ func (c call) unread() outcome {
 	return c.scope.work.unsure(chosenBy(unknown, c.arguments[0]))
 }
 
-func (c call) read(path string) outcome {
+func readFile(c call, path string) outcome {
 	e := c.scope.module.evaluation
 	switch {
 	case c.name == "fileset" || c.name == "fileexists":
@@ -60,7 +60,7 @@ func (c call) read(path string) outcome {
 		c.traits = traitsOf(c.arguments...)
 		return c.opaque()
 	case c.name != "file" && (c.name != "templatefile" || len(c.arguments) != 2):
-		return c.unread()
+		return unreadFile(c)
 	}
 	content, err := e.files.Try(path, func() (string, error) {
 		content, err := config.ReadFile(path)
@@ -71,16 +71,16 @@ func (c call) read(path string) outcome {
 		return failure
 	case errors.Is(err, fs.ErrNotExist):
 		// An error would hide the other paths in the same argument.
-		return c.unread()
+		return unreadFile(c)
 	case err != nil || !c.scope.work.spend(len(content)/bytesPerStep):
 		if c.name == "templatefile" {
 			e.report(config.Unreadable(path))
 		}
-		return c.unread()
+		return unreadFile(c)
 	case c.name == "file":
 		return outcome{value: cty.StringVal(content)}
 	}
-	return c.scope.render(e.template(path, content), c.arguments[1])
+	return render(c.scope, e.template(path, content), c.arguments[1])
 }
 
 func expandHome(path string) string {
@@ -93,7 +93,7 @@ func expandHome(path string) string {
 }
 
 // resolvePath is abspath and pathexpand. Both depend on the machine, which may not be the one that planned.
-func (c call) resolvePath() outcome {
+func resolvePath(c call) outcome {
 	e, path := c.scope.module.evaluation, c.arguments[0]
 	if _, isText := textOf(path); path.IsKnown() && !isText {
 		return c.scope.work.unsure(unknownFrom(path))
@@ -118,7 +118,7 @@ func (c call) resolvePath() outcome {
 }
 
 // render evaluates a template, which sees only the given variables. It is nil if it could not be parsed.
-func (s scope) render(template hclsyntax.Expression, variables cty.Value) outcome {
+func render(s scope, template hclsyntax.Expression, variables cty.Value) outcome {
 	if template == nil {
 		return s.work.unsure(unknownFromAny)
 	}
