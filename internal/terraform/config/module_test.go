@@ -168,3 +168,22 @@ func TestAFolderThatCannotBeRead(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeFileIsReadAsASmallOneIs(t *testing.T) {
+	t.Parallel()
+	const blocks = 3000
+	padding := strings.Repeat("x", 200)
+	for name, block := range map[string]string{
+		"plain":   "resource \"x_y\" \"r%d\" {\n  a = \"" + padding + "\"\n\n\n}\r\n",
+		"heredoc": "resource \"x_y\" \"r%d\" {\n  a = <<E\n" + padding + "\n}\nE\n }\n",
+	} {
+		var text strings.Builder
+		for i := range blocks {
+			fmt.Fprintf(&text, block, i)
+		}
+		module := configtest.ReadModule(t, config.Terraform, configtest.Files{"main.tf": text.String()})
+		last := module.Resources[fmt.Sprint("x_y.r", blocks-1)]
+		configtest.Expect(t, name, fmt.Sprint(len(module.Resources), module.Problems, last.Position.Line),
+			fmt.Sprint(blocks, []config.Problem{}, (blocks-1)*strings.Count(block, "\n")+1))
+	}
+}

@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -82,11 +83,38 @@ func parseConfig(path string, content []byte) (*hclsyntax.Body, []Problem) {
 	return native, firstProblem(path, translator.diags)
 }
 
+// pieceBytes is how much of a large file is parsed at a time. hcl's tokens take 200 times the memory of their text.
+const pieceBytes = 256 << 10
+
+// parseNative parses a large file in pieces that end with a closing brace on a line of its own. If that is not the end of
+// a top-level block, as in a heredoc, the piece has an error, and the file is parsed whole.
 func parseNative(path string, content []byte) (*hclsyntax.Body, hcl.Diagnostics) {
+	whole, start := &hclsyntax.Body{}, hcl.InitialPos
+	for len(content) > pieceBytes {
+		rest := content[start.Byte:]
+		piece := rest
+		if end := endOfBlock.FindIndex(rest[min(pieceBytes, len(rest)):]); end != nil {
+			piece = rest[:pieceBytes+end[1]]
+		}
+		body, diags := parsePiece(path, piece, start)
+		if diags.HasErrors() || len(body.Attributes) > 0 {
+			break
+		}
+		if whole.Blocks = append(whole.Blocks, body.Blocks...); len(piece) == len(rest) {
+			return whole, nil
+		}
+		start.Byte, start.Line = start.Byte+len(piece), start.Line+bytes.Count(piece, []byte("\n"))
+	}
+	return parsePiece(path, content, hcl.InitialPos)
+}
+
+var endOfBlock = regexp.MustCompile(`\n}\r?\n`)
+
+func parsePiece(path string, content []byte, start hcl.Pos) (*hclsyntax.Body, hcl.Diagnostics) {
 	if diags := checkComplexity(content, path, hclsyntax.LexConfig); diags != nil {
 		return &hclsyntax.Body{}, diags
 	}
-	parsed, diags := hclsyntax.ParseConfig(content, path, hcl.InitialPos)
+	parsed, diags := hclsyntax.ParseConfig(content, path, start)
 	return parsed.Body.(*hclsyntax.Body), diags
 }
 

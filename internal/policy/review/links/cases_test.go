@@ -211,17 +211,11 @@ resource "terraform_data" "user" { input = try(module.off.out, terraform_data.of
 func TestAccAnOverrideLeavesIgnoreChangesAsTerraformDoes(t *testing.T) {
 	t.Parallel()
 	blocks := func(argument, emptied, all, replaced string) string {
-		const block = "resource \"terraform_data\" %q {
- %s
- lifecycle { ignore_changes = %s }
-}
-"
+		const block = "resource \"terraform_data\" %q {\n %s\n lifecycle { ignore_changes = %s }\n}\n"
 		return fmt.Sprintf(block+block+block, "emptied", argument, emptied, "all", argument, all, "replaced", argument, replaced)
 	}
 	mainTF := func(target string) string {
-		const targets = `resource "terraform_data" "old" {}` + "
-" + `resource "terraform_data" "other" {}` + "
-"
+		const targets = `resource "terraform_data" "old" {}` + "\n" + `resource "terraform_data" "other" {}` + "\n"
 		return targets + blocks("input = terraform_data."+target+".id", "[input]", "all", "[input]")
 	}
 	overrides := blocks("", "[]", "[triggers_replace]", "[triggers_replace]")
