@@ -2,8 +2,7 @@ package command
 
 import (
 	"errors"
-	"os"
-	"runtime/debug"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -72,10 +71,9 @@ func (f selectionFlags) selectRoots(arguments []string, invocation roots.Invocat
 			return nil, err
 		}
 	}
-	// Most of what parsing allocates is garbage at once, and the rest is small.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
+	// Most of what parsing allocates is garbage at once. This ballast is never resident. It lets a fixed amount of garbage
+	// gather between collections, where a higher percentage would multiply the memory that large files take.
+	defer runtime.KeepAlive(make([]byte, 512<<20))
 	return roots.Select(request)
 }
 
