@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 )
@@ -37,6 +38,8 @@ func resolveDependsOn(declared []pendingRoot, above *File) (diags hcl.Diagnostic
 		add(pending.root)
 	}
 
+	var names []string
+	upstreams := graph.Graph[string]{}
 	for _, pending := range declared {
 		root := pending.root
 		for _, name := range pending.upstreamNames {
@@ -53,10 +56,14 @@ func resolveDependsOn(declared []pendingRoot, above *File) (diags hcl.Diagnostic
 		}
 		slices.SortFunc(root.DependsOn, func(a, b *RootDeclaration) int { return strings.Compare(a.Name, b.Name) })
 		root.DependsOn = slices.Compact(root.DependsOn)
+		names = append(names, root.Name)
+		for _, upstream := range root.DependsOn {
+			upstreams.Add(root.Name, upstream.Name)
+		}
 	}
 
-	if cycle := findCycle(declared); cycle != nil && diags == nil {
-		first := declared[slices.IndexFunc(declared, func(p pendingRoot) bool { return p.root.Name == cycle[0] })]
+	if cycle := graph.Cycle(upstreams.Next, names...); cycle != nil && diags == nil {
+		first := declared[slices.Index(names, cycle[0])]
 		report(first.root, hclfile.Problem(first.dependsOn.Expr.Range(), "Cycle of roots",
 			"These roots depend on each other: %s. Remove one of the dependencies.", strings.Join(cycle, " -> ")))
 	}
@@ -67,32 +74,4 @@ func resolveDependsOn(declared []pendingRoot, above *File) (diags hcl.Diagnostic
 func DuplicateRoot(first, second *RootDeclaration) *hcl.Diagnostic {
 	return hclfile.Problem(second.Source, "Duplicate root",
 		"A root named %q is already declared at %s. Rename one of them.", second.Name, hclfile.Place(first.Source))
-}
-
-// findCycle returns the names along one cycle, with the first repeated at the end.
-func findCycle(declared []pendingRoot) []string {
-	cleared := map[*RootDeclaration]bool{}
-	var visit func(root *RootDeclaration, trail []string) []string
-	visit = func(root *RootDeclaration, trail []string) []string {
-		if cleared[root] {
-			return nil
-		}
-		if start := slices.Index(trail, root.Name); start >= 0 {
-			return append(trail[start:], root.Name)
-		}
-		trail = append(trail, root.Name)
-		for _, upstream := range root.DependsOn {
-			if cycle := visit(upstream, trail); cycle != nil {
-				return cycle
-			}
-		}
-		cleared[root] = true
-		return nil
-	}
-	for _, pending := range declared {
-		if cycle := visit(pending.root, nil); cycle != nil {
-			return cycle
-		}
-	}
-	return nil
 }

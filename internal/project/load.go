@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
@@ -190,10 +191,7 @@ func (l *loader) decodeDiscovery() {
 
 // checkRuleNames keeps a file from taking the name of a higher file's rule, and from waiving that rule.
 func (l *loader) checkRuleNames() error {
-	waivable := map[string]bool{}
-	for _, name := range policy.BuiltInRules() {
-		waivable[name] = true
-	}
+	waivable := graph.Set(policy.BuiltInRules())
 	for _, rule := range l.file.Rules {
 		waivable[rule.Name] = true
 		if higher := l.file.Above.ruleNamed(rule.Name); higher != nil {

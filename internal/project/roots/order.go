@@ -21,7 +21,7 @@ func inferOrder(roots []*Root) (cycles [][]*Root) {
 
 	groupOf := map[*Root]int{}
 	allUpstream := func(root *Root) []*Root { return slices.Concat(root.upstream, inferred[root]) }
-	for i, group := range stronglyConnected(roots, allUpstream) {
+	for i, group := range graph.Components(allUpstream, roots...) {
 		for _, root := range group {
 			groupOf[root] = i
 		}
@@ -37,40 +37,6 @@ func inferOrder(roots []*Root) (cycles [][]*Root) {
 		}
 	}
 	return cycles
-}
-
-// stronglyConnected groups the roots that can all reach one another, by Tarjan's algorithm.
-func stronglyConnected(roots []*Root, next func(*Root) []*Root) (groups [][]*Root) {
-	var stack []*Root
-	// position holds where a root stands on the stack, and is beyond any stack once the root is in a group.
-	position := map[*Root]int{}
-	const grouped = 1 << 30
-	var visit func(root *Root) (lowest int)
-	visit = func(root *Root) int {
-		if at, seen := position[root]; seen {
-			return at
-		}
-		own := len(stack)
-		position[root] = own
-		stack = append(stack, root)
-		lowest := own
-		for _, other := range next(root) {
-			lowest = min(lowest, visit(other))
-		}
-		if lowest < own {
-			return lowest
-		}
-		groups = append(groups, slices.Clone(stack[own:]))
-		for _, member := range stack[own:] {
-			position[member] = grouped
-		}
-		stack = stack[:own]
-		return grouped
-	}
-	for _, root := range roots {
-		visit(root)
-	}
-	return groups
 }
 
 // describeCycles returns a note for each cycle that has a selected root.

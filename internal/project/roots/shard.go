@@ -2,7 +2,6 @@ package roots
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
@@ -28,16 +27,10 @@ func rootsOfShard(roots []*Root, shard *result.Shard) []*Root {
 	return filter(roots, func(root *Root) bool { return isInShard[root] })
 }
 
-func connectedGroups(roots []*Root) (groups [][]*Root) {
-	later, isGrouped := dependents(roots), map[*Root]bool{}
-	selfAndNeighbours := func(root *Root) []*Root { return slices.Concat([]*Root{root}, root.After, later[root]) }
+// connectedGroups returns the groups in the order of the first name in each.
+func connectedGroups(roots []*Root) [][]*Root {
+	later := dependents(roots)
+	neighbours := func(root *Root) []*Root { return slices.Concat(root.After, later[root]) }
 	byName := slices.SortedFunc(slices.Values(roots), func(a, b *Root) int { return cmp.Compare(a.Name, b.Name) })
-	for _, first := range byName {
-		if !isGrouped[first] {
-			group := graph.Reach(selfAndNeighbours, first)
-			maps.Copy(isGrouped, graph.Set(group))
-			groups = append(groups, group)
-		}
-	}
-	return groups
+	return graph.Components(neighbours, byName...)
 }
