@@ -35,10 +35,10 @@ type earlierRoot struct {
 }
 
 // reads yields each terraform_remote_state that reads the state of an earlier root, with that root.
-func (u upstream) reads(yield func(eval.RemoteState, earlierRoot) bool) {
+func (u upstream) reads(yield func(roots.StateRead, earlierRoot) bool) {
 	for _, read := range u.root.Reads {
 		i := slices.IndexFunc(u.earlier, func(e earlierRoot) bool { return e.root == read.Owner })
-		if i >= 0 && !yield(read.RemoteState, u.earlier[i]) {
+		if i >= 0 && !yield(read, u.earlier[i]) {
 			return
 		}
 	}
@@ -88,7 +88,7 @@ func (u upstream) missingState(e cli.Diagnostic) (_ *roots.Root, missing string)
 			isFirst, added = true, slices.Collect(maps.Keys(owner.root.Tree.Module.Outputs))
 		}
 		// Diagnostics have no codes, so this one is known by its text.
-		if isFirst && isInstance(e.Address, read.Address) && e.Summary == "Unable to find remote state" {
+		if isFirst && read.MayBeAt(e.Address) && e.Summary == "Unable to find remote state" {
 			return owner.root, "that root's state"
 		}
 		for _, name := range added {
@@ -156,7 +156,7 @@ func (u upstream) missingFiles(e cli.Diagnostic, evaluation *eval.Evaluation) (f
 	return files
 }
 
-func readsOutput(read eval.RemoteState, output string) bool {
+func readsOutput(read roots.StateRead, output string) bool {
 	return read.AllOutputs || slices.Contains(read.Outputs, output)
 }
 
@@ -164,14 +164,6 @@ func readsOutput(read eval.RemoteState, output string) bool {
 func isRepeat(e cli.Diagnostic, errs cli.Diagnostics) bool {
 	address, found := strings.CutSuffix(e.Summary, ": Unable to read remote state")
 	return found && slices.ContainsFunc(errs, func(first cli.Diagnostic) bool { return first.Address == address })
-}
-
-// isInstance compares Terraform's address with one from the source, in which any key will do for [*].
-func isInstance(address, fromSource string) bool {
-	if strings.Contains(fromSource, "[*]") {
-		return addrs.WithoutKeys(address) == addrs.WithoutKeys(fromSource)
-	}
-	return address == fromSource
 }
 
 // hasValues reports whether an object has each of the wanted values, at any depth. It is false if none is wanted.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/expr"
 )
 
 // Inputs are the paths on which the declarations of a [File] depend.
@@ -37,30 +39,17 @@ func (i *Inputs) addCall(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext,
 	}
 }
 
-func fileCalls(node hclsyntax.Node) (calls []*hclsyntax.FunctionCallExpr) {
-	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
-		call, isCall := node.(*hclsyntax.FunctionCallExpr)
-		if isCall && (strings.HasPrefix(call.Name, "file") || call.Name == "templatefile") {
-			calls = append(calls, call)
-		}
-		return nil
+func fileCalls(node hclsyntax.Node) []*hclsyntax.FunctionCallExpr {
+	return slices.DeleteFunc(expr.CallsOf(node), func(call *hclsyntax.FunctionCallExpr) bool {
+		return !strings.HasPrefix(call.Name, "file") && call.Name != "templatefile"
 	})
-	return calls
 }
 
 func localsUsedIn(block *hclsyntax.Block) (names []string) {
 	for _, attribute := range block.Body.Attributes {
 		for _, reference := range attribute.Expr.Variables() {
-			if reference.RootName() != "local" || len(reference) < 2 {
-				continue
-			}
-			switch step := reference[1].(type) {
-			case hcl.TraverseAttr:
-				names = append(names, step.Name)
-			case hcl.TraverseIndex:
-				if name := ""; hclfile.StoreValue(step.Key, &name) {
-					names = append(names, name)
-				}
+			if name := expr.FirstAttribute(reference); reference.RootName() == expr.Local && name != "" {
+				names = append(names, name)
 			}
 		}
 	}

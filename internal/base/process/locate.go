@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 )
@@ -27,7 +26,7 @@ func prepare(command Command) (*exec.Cmd, error) {
 	if env == nil {
 		env = os.Environ()
 	}
-	place := place{dir: dir, searchPath: pathVariable(env)}
+	place := place{dir: dir, searchPath: Getenv(env, "PATH")}
 	program, err := place.locate(command.Args[0])
 	if err != nil {
 		return nil, err
@@ -39,16 +38,6 @@ func prepare(command Command) (*exec.Cmd, error) {
 		env = append(slices.Clip(env), "PWD="+dir)
 	}
 	return &exec.Cmd{Path: program, Args: command.Args, Dir: dir, Env: env}, nil
-}
-
-func pathVariable(env []string) string {
-	for _, entry := range slices.Backward(env) {
-		name, value, _ := strings.Cut(entry, "=")
-		if name == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(name, "PATH") {
-			return value
-		}
-	}
-	return ""
 }
 
 // place is where a child looks for programs. exec.LookPath alone would use our directory and our PATH.

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -24,6 +27,17 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	// EndWithParent has the system kill the child if we die. Linux and Windows can do that.
 	EndWithParent bool
+}
+
+// Getenv returns the value that a child would see in a whole environment.
+func Getenv(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		key, value, _ := strings.Cut(entry, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
 }
 
 // Child is a started command. Its methods are safe for concurrent use.

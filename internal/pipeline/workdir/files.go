@@ -1,7 +1,6 @@
 package workdir
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 
@@ -20,11 +19,6 @@ func Verify(file store.PlanFile, reviewed store.PlanRecord) error {
 		return outdated("The saved plan is not the file that was reviewed.")
 	}
 	return nil
-}
-
-// digest identifies strings, and slices and maps of them. Manifests hold its results, so it must not change.
-func digest(values ...any) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
 }
 
 func exists(name string) bool {

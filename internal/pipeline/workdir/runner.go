@@ -23,6 +23,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
@@ -236,7 +237,7 @@ func (r *Runner) initFlags() cli.Flags {
 
 // stamp identifies the backend settings that init is given. Terraform does not notice when they change.
 func (r *Runner) stamp() string {
-	return digest(r.spec.BackendSettings)
+	return digest.Of(r.spec.BackendSettings)
 }
 
 func (r *Runner) stampFile() string {
@@ -395,7 +396,7 @@ func (r *Runner) binding() store.Binding {
 		Dir:       r.spec.Workdir.Dir,
 		Files:     files,
 		Workspace: r.EffectiveWorkspace(),
-		Backend:   digest(r.spec.BackendConfig),
+		Backend:   digest.Of(r.spec.BackendConfig),
 	}
 }
 
@@ -517,7 +518,7 @@ func (r *Runner) installedDigest(state string) string {
 			modules[module.Key] = module
 		}
 	}
-	return digest(providers, modules, fmt.Sprint(exists(r.spec.Workdir.BackendRecord())), state)
+	return digest.Of(providers, modules, fmt.Sprint(exists(r.spec.Workdir.BackendRecord())), state)
 }
 
 // erroredState is the file in which Terraform leaves a state that its backend would not take.
@@ -532,7 +533,7 @@ func (r *Runner) rescueFiles() []string {
 
 // temporaryRescueFile tells the root apart from those of other projects, which may have the same name.
 func (r *Runner) temporaryRescueFile() string {
-	return filepath.Join(os.TempDir(), fmt.Sprintf("errored-%s-%.12s.tfstate", r.spec.ID, digest(r.spec.Workdir.Dir)))
+	return filepath.Join(os.TempDir(), fmt.Sprintf("errored-%s-%.12s.tfstate", r.spec.ID, digest.Of(r.spec.Workdir.Dir)))
 }
 
 // divertErroredState makes Terraform print a state that it cannot save, by putting a folder in the file's place.

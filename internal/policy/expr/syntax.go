@@ -105,8 +105,8 @@ func replace(node hclsyntax.Expression, f func(hclsyntax.Expression) hclsyntax.E
 	}
 }
 
-// Find returns the nodes of one kind in an expression, outermost first.
-func Find[T hclsyntax.Expression](syntax hclsyntax.Expression) (found []T) {
+// Find returns the nodes of one kind in an expression or a block, outermost first.
+func Find[T hclsyntax.Expression](syntax hclsyntax.Node) (found []T) {
 	_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 		if wanted, isWanted := node.(T); isWanted {
 			found = append(found, wanted)
@@ -116,8 +116,8 @@ func Find[T hclsyntax.Expression](syntax hclsyntax.Expression) (found []T) {
 	return found
 }
 
-// CallsOf returns the calls of some functions in an expression, or all calls if it is given no names.
-func CallsOf(syntax hclsyntax.Expression, functions ...string) []*hclsyntax.FunctionCallExpr {
+// CallsOf returns the calls of some functions in an expression or a block, or all calls if it is given no names.
+func CallsOf(syntax hclsyntax.Node, functions ...string) []*hclsyntax.FunctionCallExpr {
 	return slices.DeleteFunc(Find[*hclsyntax.FunctionCallExpr](syntax), func(call *hclsyntax.FunctionCallExpr) bool {
 		return functions != nil && !slices.Contains(functions, call.Name)
 	})

@@ -2,7 +2,9 @@ package roots
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
@@ -17,6 +19,14 @@ type StateRead struct {
 	// owners holds each root that may be meant, and isOwnerCertain is whether one of them is known to be.
 	owners         []*Root
 	isOwnerCertain bool
+}
+
+// MayBeAt compares the read's address with one of Terraform's. Any key will do for one that the source does not tell.
+func (r *StateRead) MayBeAt(address string) bool {
+	if strings.Contains(r.Address, "[*]") {
+		return addrs.WithoutKeys(address) == addrs.WithoutKeys(r.Address)
+	}
+	return address == r.Address
 }
 
 // mayRead reports whether a state may be the one that is read. Unless a root is known to have that one, a state of

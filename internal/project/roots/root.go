@@ -14,17 +14,16 @@ package roots
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
@@ -112,10 +111,7 @@ func (r *Root) EffectiveWorkspace() string {
 func (r *Root) Secrecy() func(reader, output string) secrets.Secrecy {
 	judged := secrecies{}
 	return func(reader, output string) secrets.Secrecy {
-		return judged.ofReads(r, output, func(address string) bool {
-			hasUnknownKey := strings.Contains(address, "[*]")
-			return address == reader || hasUnknownKey && blockOf(address) == addrs.WithoutKeys(reader)
-		})
+		return judged.ofReads(r, output, func(read StateRead) bool { return read.MayBeAt(reader) })
 	}
 }
 
@@ -162,7 +158,7 @@ func (r *Root) declarationDigest(movePath func(string) string) string {
 			watch = append(watch, movePath(pattern))
 		}
 	}
-	return digest(movePath(r.Dir), r.BackendConfig, r.Workspace, r.Environment, varFiles, dependsOn, watch)
+	return digest.Of(movePath(r.Dir), r.BackendConfig, r.Workspace, r.Environment, varFiles, dependsOn, watch)
 }
 
 // Names returns the name of each root.
@@ -187,10 +183,5 @@ var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 // idOf must not change, since saved plans and data directories are found by it.
 func idOf(name string) string {
-	return strings.TrimLeft(fmt.Sprintf("%.40s-%.12s", unsafeInFileName.ReplaceAllString(name, "-"), digest(name)), "-")
-}
-
-// digest identifies strings, and slices and maps of them.
-func digest(values ...any) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
+	return strings.TrimLeft(fmt.Sprintf("%.40s-%.12s", unsafeInFileName.ReplaceAllString(name, "-"), digest.Of(name)), "-")
 }

@@ -2,15 +2,10 @@ package roots
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
-
-func blockOf(address string) string {
-	return addrs.WithoutKeys(strings.ReplaceAll(address, "[*]", ""))
-}
 
 type rootOutput struct {
 	root *Root
@@ -22,10 +17,10 @@ type rootOutput struct {
 type secrecies map[rootOutput]secrets.Secrecy
 
 // ofReads judges an output, or for "" all of them, in each state that the selected reads may mean.
-func (s secrecies) ofReads(reader *Root, output string, selects func(address string) bool) secrets.Secrecy {
+func (s secrecies) ofReads(reader *Root, output string, selects func(StateRead) bool) secrets.Secrecy {
 	secrecy, found := secrets.Public, false
 	for _, read := range reader.Reads {
-		if !selects(read.Address) {
+		if !selects(read) {
 			continue
 		}
 		found = true
@@ -75,7 +70,7 @@ func (s secrecies) mayHoldUnmarkedSecret(owner *Root, output string) bool {
 			reads := func(attribute string) bool { return steps[0] == attribute || steps[0] == "" }
 			switch {
 			case resource.Mode == addrs.Data && resource.Type == "terraform_remote_state" && reads("outputs"):
-				isOfBlock := func(read string) bool { return blockOf(read) == address }
+				isOfBlock := func(read StateRead) bool { return addrs.WithoutKeys(read.Address) == address }
 				if s.ofReads(owner, steps[1], isOfBlock) != secrets.Public {
 					return true
 				}

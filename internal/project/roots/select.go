@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
@@ -154,5 +155,5 @@ func selectionDigest(dir string, roots []*Root, mode string, isSharded bool) str
 	if isSharded {
 		head, _ = git.Head(dir) // Outside git there is none.
 	}
-	return digest(about, mode, head.ID)
+	return digest.Of(about, mode, head.ID)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 )
@@ -50,12 +51,12 @@ func hasState(root *Root) bool {
 // cannot tell which.
 func backendInputs(root *Root) string {
 	if !root.backend.Settings.AreKnown() {
-		return digest(root.backend.Digest(), root.backend.Workspace, root.Environment,
+		return digest.Of(root.backend.Digest(), root.backend.Workspace, root.Environment,
 			root.Dir, root.VarFiles, root.BackendSettings)
 	}
 	environment := maps.Clone(root.Environment)
 	maps.DeleteFunc(environment, func(name, _ string) bool { return strings.HasPrefix(name, "TF_VAR_") })
-	return digest(root.backend.Digest(), root.backend.Workspace, environment)
+	return digest.Of(root.backend.Digest(), root.backend.Workspace, environment)
 }
 
 // describeUncheckedStates names the selected roots that [checkSharedStates] could not tell apart from another root.

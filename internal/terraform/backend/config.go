@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 )
 
 // DefaultFile is where a root without a backend keeps the state of its default workspace.
@@ -81,7 +83,7 @@ func (c Config) Digest() string {
 	if !c.Identity().IsNamed() && !c.LacksSetting() {
 		settings := maps.Clone(c.Settings)
 		maps.DeleteFunc(settings, func(name, _ string) bool { return credentialName.MatchString(name) })
-		return digestPrefix + digest(c.Type, c.Workspace, settings)
+		return digestPrefix + digest.Of(c.Type, c.Workspace, settings)
 	}
 	// CI systems write a kubeconfig under a new name in each job.
 	getenv := c.Getenv
@@ -93,7 +95,7 @@ func (c Config) Digest() string {
 	}
 	c.ResolvePath = nil
 	id := c.Identity()
-	return digestPrefix + digest(id.backend, id.realm, id.server, id.container, id.key)
+	return digestPrefix + digest.Of(id.backend, id.realm, id.server, id.container, id.key)
 }
 
 // credentialName is part of stored digests, so it must not change.

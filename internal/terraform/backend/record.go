@@ -9,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 )
 
 // Record is what init has noted of a backend in a data directory. It has every setting that init was given,
@@ -51,8 +53,8 @@ func (r Record) Settings() Settings {
 }
 
 // IsFirstDigest reports whether a stored digest was made by [Record.FirstDigest], and not by [Config.Digest].
-func IsFirstDigest(digest string) bool {
-	return digest != "" && !strings.HasPrefix(digest, digestPrefix)
+func IsFirstDigest(stored string) bool {
+	return stored != "" && !strings.HasPrefix(stored, digestPrefix)
 }
 
 // FirstDigest returns the digest in the first form that manifests have held, and must not change. It covers only
@@ -71,7 +73,7 @@ func (r Record) FirstDigest(workspace string) string {
 		}
 	}
 	if r.backendType == "" || r.backendType == "local" {
-		return digest(Config{Settings: settings, Workspace: workspace}.Identity().LocalFile())
+		return digest.Of(Config{Settings: settings, Workspace: workspace}.Identity().LocalFile())
 	}
-	return digest(fmt.Sprintf("%s %q %q map[]", r.backendType, workspace, settings))
+	return digest.Of(fmt.Sprintf("%s %q %q map[]", r.backendType, workspace, settings))
 }

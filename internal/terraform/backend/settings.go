@@ -2,8 +2,6 @@ package backend
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"strings"
 
@@ -151,9 +149,4 @@ func textOf(value cty.Value) string {
 		return text.AsString()
 	}
 	return string(hclwrite.TokensForValue(value).Bytes())
-}
-
-// digest identifies strings, and slices and maps of them. Manifests hold its results, so it must not change.
-func digest(values ...any) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
 }

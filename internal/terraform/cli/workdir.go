@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 )
 
 // Workdir is the folder in which a command runs, with its environment.
@@ -39,21 +41,12 @@ func (w Workdir) WithDefault(name, value string) Workdir {
 
 // Getenv returns the value that a command would see.
 func (w Workdir) Getenv(name string) string {
-	for _, entry := range slices.Backward(w.environment()) {
-		key, value, _ := strings.Cut(entry, "=")
-		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
+	return process.Getenv(w.environment(), name)
 }
 
 // Path returns the file that a command would find under that name.
 func (w Workdir) Path(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(w.Dir, name)
+	return hclfile.PathFrom(w.Dir, name)
 }
 
 // DataDir is where init keeps its work, as a command would name it.
