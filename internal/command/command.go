@@ -108,8 +108,8 @@ func finish(cmd *cobra.Command, format report.Format, dir string, r *result.Resu
 	if system := ci.Detect(os.Getenv); system != nil {
 		err = errors.Join(err, system.Publish(cmd.ErrOrStderr(), dir, r))
 	}
-	options := report.Options{Colors: terminal.PaletteFor(cmd.OutOrStdout(), os.Getenv)}
-	err = errors.Join(err, report.Write(cmd.OutOrStdout(), format, r, options))
+	colors := terminal.PaletteFor(cmd.OutOrStdout(), os.Getenv)
+	err = errors.Join(err, report.Write(cmd.OutOrStdout(), format, r, colors))
 	if r.Passed() {
 		return err
 	}

@@ -64,9 +64,7 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
 		}
 		reviewed.FailOn = *failOn
 		reviewed.Scope = selection.Scope
-		for _, unselected := range selection.Unselected {
-			reviewed.Add(review.NotSelected(unselected))
-		}
+		reviewed.Add(review.NotSelected(selection.Unselected))
 		reviewed.Settle()
 		// A finding names its plan. It also names a root only if the user did.
 		if *root == "" {

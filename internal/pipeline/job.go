@@ -266,7 +266,7 @@ func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 	}
 	j.wasReviewed = true
 	if j.run.hasOneRoot() {
-		j.run.addUnselected(&j.review)
+		j.review.Add(review.NotSelected(j.run.selection.Unselected))
 		j.review.Settle()
 	}
 	return p, j.verdict()

@@ -118,7 +118,7 @@ func planEach(opts Options, selection *roots.Selection, work jobWork, phases ...
 func Apply(opts Options, manifest *store.Manifest, movedRules []string) (*result.Result, error) {
 	request := roots.RecallRequest{
 		Record: manifest.Rules, MovedRules: movedRules,
-		Env: opts.Env, Flags: replanFlags(manifest, opts.Flags), Finder: opts.Finder,
+		Invocation: roots.Invocation{Env: opts.Env, Flags: replanFlags(manifest, opts.Flags), Finder: opts.Finder},
 	}
 	for _, record := range manifest.Roots {
 		saved := roots.SavedRoot{Name: record.Name, Path: record.Path, Declared: record.Declared, After: record.After}

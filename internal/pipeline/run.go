@@ -170,17 +170,10 @@ func (r *run) settle() {
 	}
 	// The review of a lone root is settled before its verdict.
 	if !r.hasOneRoot() || !r.jobs[0].wasReviewed {
-		r.addUnselected(&r.review)
+		r.review.Add(review.NotSelected(r.selection.Unselected))
 	}
 	if r.selection.Shard == nil {
 		r.review.Settle()
-	}
-}
-
-// addUnselected tells a review of the rules and waivers of the roots that the run left out.
-func (r *run) addUnselected(to *result.Review) {
-	for _, unselected := range r.selection.Unselected {
-		to.Add(review.NotSelected(unselected))
 	}
 }
 

@@ -43,18 +43,12 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("there is no format %q: use one of %s", name, strings.Join(Formats(), ", "))
 }
 
-// Options are the choices that depend on where a report goes.
-type Options struct {
-	// Colors applies to the text format.
-	Colors terminal.Palette
-}
-
-// Write renders r.
-func Write(w io.Writer, format Format, r *result.Result, opts Options) error {
+// Write renders r. Only the text format has colours.
+func Write(w io.Writer, format Format, r *result.Result, colors terminal.Palette) error {
 	var err error
 	switch format {
 	case Text:
-		_, err = io.WriteString(w, renderText(r, opts.Colors))
+		_, err = io.WriteString(w, renderText(r, colors))
 	case Markdown:
 		_, err = io.WriteString(w, MarkdownWithin(r, noLimit))
 	case Comment:

@@ -29,7 +29,6 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
@@ -695,10 +694,8 @@ func (r *Runner) failure(ctx context.Context, command string, exit process.Exit,
 	}
 	failure := &Failure{Ending: r.spec.CLI.Name() + " " + command + " " + ending, Errors: diagnostics.Errors()}
 	if lock, held := diagnostics.HeldLock(); held {
-		failure.Lock = &result.Lock{
-			ID: lock.ID, Holder: lock.Holder, Operation: lock.Operation, Created: lock.Created,
-			UnlockCommand: r.commandLine("-chdir="+r.spec.Path, "force-unlock", lock.ID),
-		}
+		lock.UnlockCommand = r.commandLine("-chdir="+r.spec.Path, "force-unlock", lock.ID)
+		failure.Lock = &lock
 	}
 	return failure
 }

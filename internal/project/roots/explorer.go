@@ -106,15 +106,14 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 
 // waiversForOtherRoots returns the waivers that may have a use in a root outside the run, so that none of them is
 // called unused.
-func (e *explorer) waiversForOtherRoots(run []*Root) []policy.Policy {
+func (e *explorer) waiversForOtherRoots(run []*Root) (own policy.Policy) {
 	files := e.catalog.filesOf(run)
 	if !slices.ContainsFunc(files, func(file *project.File) bool { return file.Waivers != nil }) {
-		return nil
+		return own
 	}
 	others, names := e.rootsOutside(run), Names(run)
 	// The plan of a root without a folder says nothing of which other roots there are.
 	othersAreUnknown := len(e.catalog.all) == 0
-	var own policy.Policy
 	for _, file := range files {
 		governsAll := slices.Contains(e.project.Current, file)
 		for _, waiver := range file.Waivers {
@@ -130,7 +129,7 @@ func (e *explorer) waiversForOtherRoots(run []*Root) []policy.Policy {
 			}
 		}
 	}
-	return []policy.Policy{own}
+	return own
 }
 
 // rootsOutside returns the known roots that are not in the run. Where roots are neither declared nor discovered,

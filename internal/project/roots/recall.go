@@ -36,10 +36,8 @@ type RecallRequest struct {
 	Roots  []SavedRoot
 	// MovedRules, unless nil, is where the files of the plan's --rules are now.
 	MovedRules []string
-	// These are those of an [Invocation], with the flags that terraform plan had.
-	Env    []string
-	Flags  cli.Flags
-	Finder *cli.Finder
+	// Invocation has the flags that terraform plan had.
+	Invocation Invocation
 }
 
 // Recall returns one root for each saved one, in the saved order. One that is no longer declared has no Tree.
@@ -59,7 +57,7 @@ func Recall(request RecallRequest) (*Selection, error) {
 
 	var roots []*Root
 	for _, saved := range request.Roots {
-		root, err := recallRoot(e, saved, request.Env)
+		root, err := recallRoot(e, saved, request.Invocation.Env)
 		if err != nil {
 			return nil, err
 		}
@@ -69,12 +67,11 @@ func Recall(request RecallRequest) (*Selection, error) {
 	if slices.ContainsFunc(roots, (*Root).IsDeclared) {
 		known = append(known, filter(e.catalog.all, (*Root).IsDeclared)...)
 	}
-	invocation := Invocation{Env: request.Env, Flags: request.Flags, Finder: request.Finder}
-	e.preparer.prepare(known, invocation)
+	e.preparer.prepare(known, request.Invocation)
 	if err := cmp.Or(checkUsable(roots), checkSharedStates(roots, known)); err != nil {
 		return nil, err
 	}
-	inferOrder(slices.Concat(known, otherOwners(e, known, invocation)))
+	inferOrder(slices.Concat(known, otherOwners(e, known, request.Invocation)))
 	restoreOrder(roots, request.Roots)
 
 	selection := e.newSelection(roots, sources)

@@ -23,7 +23,7 @@ type ReviewRequest struct {
 
 // ForReview gives the root of each plan, with its name, its policy and, if that is known, its folder.
 // The name is empty if neither the request nor the plan's folder gives one. Only the roots, the scope and the
-// unselected policies are set.
+// unselected waivers are set.
 func ForReview(request ReviewRequest) (*Selection, error) {
 	e, err := newExplorer(request.Dir, request.Sources)
 	if err != nil {

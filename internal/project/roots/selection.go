@@ -26,7 +26,7 @@ type Selection struct {
 	// Findings are about the project, and not about a plan. Their waivers have been applied.
 	Findings []result.Finding
 	// Unselected holds the waivers that may have a use in a root that no shard has.
-	Unselected []policy.Policy
+	Unselected policy.Policy
 	Scope      result.Scope
 	// Record is what [Recall] needs to find the same rules again.
 	Record Record

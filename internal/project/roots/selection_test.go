@@ -186,11 +186,11 @@ func TestAWaiverMayHaveAUseOutsideTheRun(t *testing.T) {
 		reviewed, err := roots.ForReview(roots.ReviewRequest{Dir: r.top, Folders: []string{"envs/a"}})
 		must(t, err)
 		for _, selection := range []*roots.Selection{reviewed, r.selection(arguments("envs/a"))} {
-			if got := len(selection.Unselected[0].Waivers); got != want {
+			if got := len(selection.Unselected.Waivers); got != want {
 				t.Errorf("%s: got %d, want %d", patterns, got, want)
 			}
 		}
-		if got := r.selection(arguments("envs/*")).Unselected[0].Waivers; got != nil {
+		if got := r.selection(arguments("envs/*")).Unselected.Waivers; got != nil {
 			t.Errorf("%s: a run of all roots has %v", patterns, got)
 		}
 	}

@@ -202,7 +202,7 @@ func TestAKnownFindingIsNotAnnotated(t *testing.T) {
 func markdown(t *testing.T, r *result.Result) string {
 	t.Helper()
 	var out strings.Builder
-	if err := report.Write(&out, report.Markdown, r, report.Options{}); err != nil {
+	if err := report.Write(&out, report.Markdown, r, false); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

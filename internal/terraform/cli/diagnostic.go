@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 // Diagnostic is an error or a warning. Its detail and snippet can quote any value.
@@ -119,18 +121,13 @@ func (all Diagnostics) NeedsInit() bool {
 	})
 }
 
-// Lock is a state lock that someone else holds.
-type Lock struct {
-	ID, Holder, Operation, Created string
-}
-
 var (
 	lockField  = regexp.MustCompile(`(?m)^  (ID|Who|Operation|Created): +(.*)$`)
 	httpLockID = regexp.MustCompile(`already locked: ID=(\S+)`)
 )
 
 // HeldLock returns the lock that kept the command from starting, if the backend says whose it is.
-func (all Diagnostics) HeldLock() (Lock, bool) {
+func (all Diagnostics) HeldLock() (result.Lock, bool) {
 	for _, d := range all {
 		if d.Range != nil || d.Summary != "Error acquiring the state lock" {
 			continue
@@ -141,12 +138,12 @@ func (all Diagnostics) HeldLock() (Lock, bool) {
 		}
 		// Older http backends describe the lock that they asked for, and name the one that is held only in passing.
 		if held := httpLockID.FindStringSubmatch(d.Detail); held != nil && held[1] != fields["ID"] {
-			return Lock{ID: held[1]}, true
+			return result.Lock{ID: held[1]}, true
 		}
-		lock := Lock{
+		lock := result.Lock{
 			ID: fields["ID"], Holder: fields["Who"], Operation: fields["Operation"], Created: fields["Created"],
 		}
 		return lock, lock.ID != ""
 	}
-	return Lock{}, false
+	return result.Lock{}, false
 }

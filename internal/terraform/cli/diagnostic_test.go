@@ -1,17 +1,21 @@
 package cli
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+)
 
 func TestHeldLock(t *testing.T) {
 	t.Parallel()
 	const info = "\nLock Info:\n  ID:        1234\n  Path:      \n  Operation: OperationTypeApply\n  Who:       runner@agent\n"
-	for detail, want := range map[string]Lock{
+	for detail, want := range map[string]result.Lock{
 		"Error message: PreconditionFailed" + info:                       {ID: "1234", Holder: "runner@agent", Operation: "OperationTypeApply"},
 		"Error message: HTTP remote state already locked: ID=567" + info: {ID: "567"},
 		"Error message: access denied":                                   {},
 	} {
 		got, held := Diagnostics{{Summary: "Error acquiring the state lock", Detail: detail}}.HeldLock()
-		if got != want || held != (want != Lock{}) {
+		if got != want || held != (want != result.Lock{}) {
 			t.Errorf("%q gives %+v", detail, got)
 		}
 	}

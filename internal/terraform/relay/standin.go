@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
@@ -15,8 +16,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 )
 
 const reattachVariable = "TF_REATTACH_PROVIDERS"
@@ -89,13 +88,9 @@ func (s *standIns) start(address string, a *answers) error {
 }
 
 // loggingContext has the plugin library log only as TF_LOG asks. By default it would trace every call on our stderr.
-func loggingContext() context.Context {
-	return logging.Get(func() context.Context {
-		return tfsdklog.ContextWithTestLogging(context.Background(), "tfassert")
-	})
-}
-
-var logging once.Value[context.Context]
+var loggingContext = sync.OnceValue(func() context.Context {
+	return tfsdklog.ContextWithTestLogging(context.Background(), "tfassert")
+})
 
 func (s *standIns) admit(
 	_ context.Context, request any, call *grpc.UnaryServerInfo, handle grpc.UnaryHandler,
