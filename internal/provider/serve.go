@@ -16,7 +16,8 @@ import (
 
 const address = "registry.terraform.io/terraformproviderassert/assert"
 
-// Serve runs the provider as this process, until Terraform is done with it.
+// Serve runs the provider as this process, until Terraform is done with it. The plugin's TLS handshake is left to
+// the library: it costs a little at each start, but keeps other local processes from having commands run.
 func Serve(version string, debug bool) error {
 	env := withoutHandshake(os.Environ())
 	silenceUnreadLogs()
