@@ -94,7 +94,6 @@ type Declaration struct {
 	Default cty.Value
 	// Expression is an output's.
 	Expression *Expression
-	DependsOn  []string
 }
 
 // Block returns the block that declares an instance, or nil.
@@ -213,7 +212,6 @@ func declarations(m *Module, kind string, encoded map[string]declarationJSON) (a
 			Address: m.Prefix() + kind + name, Name: name, Module: m,
 			Description: entry.Description, Sensitive: entry.Sensitive,
 			Default: entry.Default.Cty(nil, nil), Expression: readExpression(entry.Expression),
-			DependsOn: entry.DependsOn,
 		}
 		if entry.Sensitive {
 			declaration.Default = declaration.Default.Mark(Sensitive)

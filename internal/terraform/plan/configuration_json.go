@@ -69,5 +69,4 @@ type declarationJSON struct {
 	Sensitive   bool          `json:"sensitive"`
 	Default     rawjson.Value `json:"default"`
 	Expression  rawjson.Value `json:"expression"`
-	DependsOn   []string      `json:"depends_on"`
 }

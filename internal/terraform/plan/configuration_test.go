@@ -61,7 +61,7 @@ output "o" { value = 1 }`,
 	}
 
 	options := map[string]planfile.Options{
-		"-refresh=false": {}, "-destroy": {Destroy: true}, "-refresh-only": {RefreshOnly: true}, "-target=terraform_data.a": {Targeted: true},
+		"-refresh=false": {}, "-destroy": {Destroy: true}, "-refresh-only": {}, "-target=terraform_data.a": {Targeted: true},
 	}
 	if tftest.Terraform(t).OpenTofu {
 		options["-exclude=terraform_data.a"] = planfile.Options{Targeted: true}

@@ -11,10 +11,9 @@ const (
 	PartAddresses Parts = 1 << iota
 	// PartValues is the resources' attributes.
 	PartValues
-	PartChecks
 	PartVariables
 	PartConfiguration
-	// PartRun is the rest: Terraform's version, completeness, outputs, drift and invocations.
+	// PartRun is the rest: Terraform's version, completeness, checks, outputs, drift and invocations.
 	PartRun
 
 	// Whole is every part.
@@ -24,7 +23,7 @@ const (
 // String lists the parts for a message.
 func (p Parts) String() string {
 	var names []string
-	for i, name := range [...]string{"resources", "values", "checks", "variables", "configuration", "facts of the run"} {
+	for i, name := range [...]string{"resources", "values", "variables", "configuration", "facts of the run"} {
 		if p&(1<<i) != 0 {
 			names = append(names, name)
 		}

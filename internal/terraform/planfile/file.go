@@ -152,8 +152,7 @@ func (f *File) plan() (message, error) {
 
 // Options says how a plan was made. Its JSON does not.
 type Options struct {
-	Destroy     bool
-	RefreshOnly bool
+	Destroy bool
 	// Targeted is set by -target and -exclude.
 	Targeted bool
 	// Workspace is empty if the plan does not say.
@@ -172,13 +171,12 @@ func (f *File) Options() (*Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	const destroyMode, refreshOnlyMode = "\x01", "\x02"
+	const destroyMode = "\x01"
 	return &Options{
-		Destroy:     string(plan.last(planMode)) == destroyMode,
-		RefreshOnly: string(plan.last(planMode)) == refreshOnlyMode,
-		Targeted:    plan.has(planTargets) || plan.has(planExcludes),
-		Workspace:   string(backend.last(backendWorkspace)),
-		Errored:     plan.has(planErrored),
+		Destroy:   string(plan.last(planMode)) == destroyMode,
+		Targeted:  plan.has(planTargets) || plan.has(planExcludes),
+		Workspace: string(backend.last(backendWorkspace)),
+		Errored:   plan.has(planErrored),
 	}, nil
 }
 
