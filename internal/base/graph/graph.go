@@ -34,7 +34,7 @@ func Reach[N comparable](next func(N) []N, starts ...N) (reached []N) {
 	for _, start := range starts {
 		follow(start)
 	}
-	for i := 0; i < len(reached); i++ {
+	for i := 0; i < len(reached); i++ { //nolint:intrange // The list grows, and a range would not see that.
 		follow(reached[i])
 	}
 	return reached
