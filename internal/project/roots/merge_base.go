@@ -24,15 +24,28 @@ type mergeBase struct {
 	findings  []result.Finding
 }
 
-// compareWithMergeBase exports files only if a rules file or what it reads has changed, or a folder may have lost its
-// backend. For most commits that is not so.
+// compareWithMergeBase exports files only if a rules file or what it reads has changed, or a root may have had another
+// state. For most commits that is not so.
 func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Root, request Request) (*mergeBase, error) {
 	m := &mergeBase{present: e, detector: detector, redefined: map[*Root]string{}}
 	backendFiles := detector.FormerBackendFiles(&e.preparer.loader)
 	rulesMayDiffer := detector.MayChangeRules(e.catalog.filesOf(chosen))
+	needsOtherFiles := false
+	for _, root := range chosen {
+		block := root.Tree.Module.Backend
+		if block == nil || !block.UsesVariables() && root.InitFlags.Values("-backend-config") == nil {
+			continue
+		}
+		// More than its backend block says where its state is.
+		if detector.ChangesAny(slices.Concat(root.plannedWith(), root.Tree.Root.VariableFiles())) {
+			backendFiles = append(backendFiles, block.Position.File)
+		}
+		isInRoot := func(file string) bool { return filepath.Dir(file) == root.Dir }
+		needsOtherFiles = needsOtherFiles || slices.ContainsFunc(backendFiles, isInRoot)
+	}
 	var err error
 	switch {
-	case rulesMayDiffer:
+	case rulesMayDiffer || needsOtherFiles:
 		m.tree, err = detector.Export(nil)
 	case backendFiles != nil:
 		m.tree, err = detector.Export(backendFiles)
@@ -49,7 +62,7 @@ func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Roo
 		former = m.compareDeclarations(chosen, request.Sources)
 	}
 	former = append(former, m.formerRootsOf(backendFiles, former)...)
-	m.findAbandoned(former, request.Env)
+	m.findAbandoned(former, request.Invocation)
 	m.warnOfAbandoned()
 	return m, nil
 }
@@ -144,7 +157,7 @@ func (m *mergeBase) formerRootsOf(files []string, known []*Root) (former []*Root
 
 // findAbandoned keeps those former roots whose state no root has now. A root that is still there counts only if both
 // its former and its present state are known.
-func (m *mergeBase) findAbandoned(former []*Root, env []string) {
+func (m *mergeBase) findAbandoned(former []*Root, invocation Invocation) {
 	byName := m.present.catalog.byName
 	for _, root := range former {
 		// The export has no record of "workspace select".
@@ -152,7 +165,8 @@ func (m *mergeBase) findAbandoned(former []*Root, env []string) {
 			root.Workspace = present.Workdir.SelectedWorkspace(present.OwnsDataDir)
 		}
 	}
-	m.present.preparer.prepare(former, Invocation{Env: env})
+	invocation.formerPath = m.tree.PathThen
+	m.present.preparer.prepare(former, invocation)
 	owners := byStateName(m.present.catalog.all)
 	for _, root := range former {
 		if file := root.state.LocalFile(); file != "" {

@@ -25,6 +25,8 @@ type Invocation struct {
 	Flags cli.Flags
 	// Finder is asked only about a root that the two products read differently. Nil stands for the programs on PATH.
 	Finder *cli.Finder
+	// formerPath is set for the roots of the merge base. It returns the copy that a file has there.
+	formerPath func(string) string
 }
 
 // preparer reads the .tf files of roots. It keeps what it has read, since many roots share modules.
@@ -74,7 +76,23 @@ func setEnvironment(root *Root, invocation Invocation) error {
 	}
 	root.planFlags = slices.Concat(planFlags, root.VarFileFlags(), invocation.Flags)
 	root.InitFlags, err = cli.EnvFlags(root.Workdir, "init")
+	if invocation.formerPath != nil {
+		moveFiles(root.planFlags, "-var-file", invocation.formerPath)
+		moveFiles(root.InitFlags, "-backend-config", invocation.formerPath)
+	}
 	return err
+}
+
+// moveFiles changes each absolute path that a flag is given, with an equals sign or as the next word.
+func moveFiles(flags cli.Flags, name string, move func(string) string) {
+	for i, word := range flags {
+		flag, file, _ := strings.Cut(word, "=")
+		if strings.HasSuffix(flag, name) && filepath.IsAbs(file) {
+			flags[i] = flag + "=" + move(file)
+		} else if i > 0 && strings.HasSuffix(flags[i-1], name) && filepath.IsAbs(word) {
+			flags[i] = move(word)
+		}
+	}
 }
 
 // readModules reads the root as the program that will run in it does, and chooses its data directory.

@@ -1,6 +1,7 @@
 package roots_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"strings"
@@ -156,6 +157,24 @@ func TestReadersOfAStateThatIsLeftBehind(t *testing.T) {
 	r = newRepository(t, content)
 	r.write(files{"tfassert.hcl": `root "db" {;dir = "db";workspace = "w";}`})
 	wantFindings(t, r.wantRoots(sinceMain, name, "db", "jobs"), "removed_root db fail")
+}
+
+func TestAStateThatIsMovedByAnotherFile(t *testing.T) {
+	t.Parallel()
+	const declaration = `root "net" {;dir = "net";var_files = ["net.tfvars"];environment = { TF_CLI_ARGS_init = "%s" };};root "app" { dir = "app" }`
+	for _, test := range []struct{ flags, net, file string }{
+		{"-backend-config=../net.backend", backend("local", `path = "placeholder"`), "net.backend"},
+		{"", `variable "path" {};` + backend("local", "path = var.path"), "net.tfvars"},
+	} {
+		r := newRepository(t, files{
+			"tfassert.hcl": fmt.Sprintf(declaration, test.flags), "net/main.tf": test.net, "app/main.tf": localBackend + reads("net"),
+			"net.backend": `path = "terraform.tfstate"`, "net.tfvars": `path = "terraform.tfstate"`,
+		})
+		r.write(files{"net/main.tf": test.net + ";# A comment moves nothing."})
+		wantFindings(t, r.wantRoots(sinceMain, name, "net", "app"))
+		r.write(files{"net/main.tf": test.net, test.file: `path = "other.tfstate"`})
+		wantFindings(t, r.wantRoots(sinceMain, name, "net", "app"), "removed_root net fail")
+	}
 }
 
 func TestARootThatACommitBreaksIsSelected(t *testing.T) {

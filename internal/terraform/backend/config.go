@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
@@ -25,7 +27,7 @@ type Config struct {
 	Workspace string
 	// Getenv reads the environment of the Terraform that uses the backend.
 	Getenv func(name string) string
-	// ResolvePath makes the path of a local state absolute and free of symlinks. Without it, a path stays as written.
+	// ResolvePath makes the path of a local state or a kubeconfig absolute and free of symlinks. Without it, a path stays as written.
 	ResolvePath func(path string) string
 }
 
@@ -234,7 +236,8 @@ func (c Config) oci() Identity {
 
 // http has no workspaces.
 func (c Config) http() Identity {
-	return Identity{key: resourceOf(c.required("address", "TF_HTTP_ADDRESS"))}
+	key, spelling := resourceOf(c.required("address", "TF_HTTP_ADDRESS"))
+	return Identity{key: key, spelling: spelling}
 }
 
 func (c Config) consul() Identity {
@@ -263,11 +266,29 @@ func (c Config) kubernetes() Identity {
 	case isInCluster:
 		id.server = "kubernetes.default.svc"
 	default:
-		file := cmp.Or(c.setting("config_path", "KUBE_CONFIG_PATH"), c.setting("config_paths", "KUBE_CONFIG_PATHS"))
-		context := c.setting("config_context", "KUBE_CTX")
-		id.server = file + "#" + cmp.Or(c.setting("config_context_cluster", "KUBE_CTX_CLUSTER"), context)
+		id.server = c.kubeconfig()
+		id.realm = cmp.Or(c.setting("config_context_cluster", "KUBE_CTX_CLUSTER"), c.setting("config_context", "KUBE_CTX"))
 	}
 	return id
+}
+
+// kubeconfig returns the files that a kubernetes backend is given, each in one spelling. Without any, it is unknown.
+func (c Config) kubeconfig() string {
+	given := cmp.Or(c.setting("config_path", "KUBE_CONFIG_PATH"), c.required("config_paths", "KUBE_CONFIG_PATHS"))
+	var files []string
+	if json.Unmarshal([]byte(given), &files) != nil {
+		files = filepath.SplitList(given)
+	}
+	for i, file := range files {
+		if c.ResolvePath == nil || !isKnown(file) {
+			continue
+		}
+		if rest, isInHome := strings.CutPrefix(file, "~/"); isInHome {
+			file = filepath.Join(c.Getenv("HOME"), rest)
+		}
+		files[i] = c.ResolvePath(file)
+	}
+	return strings.Join(files, ",")
 }
 
 // pg counts the table, which only OpenTofu lets a user name.

@@ -26,6 +26,8 @@ type Identity struct {
 	server string
 	// container is a bucket or its like, and key is the state's name in it.
 	container, key string
+	// spelling holds what most servers ignore, but some may not. Two states that differ only in it may be one.
+	spelling string
 }
 
 // Answer says whether two identities are of one state.
@@ -41,6 +43,9 @@ const (
 // Compare returns Different if any part is known to differ, and Same if every part is known to agree.
 func (id Identity) Compare(other Identity) Answer {
 	answer := Same
+	if id.spelling != other.spelling {
+		answer = CannotTell
+	}
 	realms := [2]string{id.realm, other.realm}
 	if (id.realm == "") != (other.realm == "") {
 		realms[0] = unknown
@@ -85,6 +90,10 @@ func (id Identity) OnAnyServer() Identity {
 	// A file has no server, that of http is part of the key, and HCP Terraform goes by one hostname.
 	if !id.isLocal() && id.backend != "http" && id.backend != "remote" {
 		id.server = unknown
+	}
+	// The job that plans a root may name its cloud in a variable that this one lacks.
+	if id.backend == "azurerm" {
+		id.realm = unknown
 	}
 	return id
 }

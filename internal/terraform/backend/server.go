@@ -53,20 +53,22 @@ func serverOutside(address string, domains ...string) string {
 	return serverOf(address)
 }
 
-// resourceOf is [serverOf] with the query, less the parameters that look like credentials.
-func resourceOf(address string) string {
+// resourceOf is [serverOf] with the query. The spelling has the rest that a server might go by: a slash at the end of
+// the path, and the parameters that look like credentials.
+func resourceOf(address string) (resource, spelling string) {
 	parsed := parseURL(address)
 	if parsed == nil {
-		return unknown
+		return unknown, ""
 	}
 	query, err := url.ParseQuery(parsed.RawQuery)
 	if err != nil {
-		return serverOf(address) + "?" + parsed.RawQuery
+		return serverOf(address) + "?" + parsed.RawQuery, parsed.Path
 	}
+	spelling = parsed.Path + "?" + query.Encode()
 	maps.DeleteFunc(query, func(name string, _ []string) bool {
 		return credentialName.MatchString(strings.ToLower(name))
 	})
-	return serverOf(address) + "?" + query.Encode()
+	return serverOf(address) + "?" + query.Encode(), spelling
 }
 
 // postgresDatabase returns the server and the database that a connection string names, with the defaults of
@@ -82,8 +84,12 @@ func postgresDatabase(connection string, getenv func(string) string) (server, da
 		return "service " + service + " " + options["host"] + ":" + options["port"], options["dbname"]
 	}
 	server = hostName(cmp.Or(option("host", "PGHOST"), "localhost")) + ":" + cmp.Or(option("port", "PGPORT"), "5432")
+	if connection == "" && getenv("PGHOST") == "" {
+		// The job that plans the root most likely has a PG_CONN_STR that this one lacks.
+		server = unknown
+	}
 	// Without a database, the server takes the one that is named after the user.
-	return server, cmp.Or(option("dbname", "PGDATABASE"), option("user", "PGUSER"))
+	return server, cmp.Or(option("dbname", "PGDATABASE"), option("user", "PGUSER"), unknown)
 }
 
 var (

@@ -181,11 +181,10 @@ func (d *Detector) MayChangeRules(files []*project.File) bool {
 			return true
 		}
 	}
-	hasChanged := func(file string) bool { return d.paths.affecting(file) != "" }
 	return len(d.diff.changes) > 0 && slices.ContainsFunc(files, func(file *project.File) bool {
 		inputs := d.project.InputsOf(file)
 		return inputs.Anything ||
-			slices.ContainsFunc(inputs.Files, hasChanged) ||
+			d.ChangesAny(inputs.Files) ||
 			slices.ContainsFunc(inputs.Folders, d.paths.changesNamesIn)
 	})
 }
@@ -200,6 +199,11 @@ func (d *Detector) FoldersOfRulesFiles() (dirs []string) {
 	return dirs
 }
 
+// ChangesAny reports whether any of some files has changed.
+func (d *Detector) ChangesAny(files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool { return d.paths.affecting(file) != "" })
+}
+
 // FormerBackendFiles returns the changed .tf files that may have held another backend at the merge base.
 func (d *Detector) FormerBackendFiles(loader *config.Loader) (files []string) {
 	for _, change := range d.diff.changes {
@@ -208,7 +212,8 @@ func (d *Detector) FormerBackendFiles(loader *config.Loader) (files []string) {
 		}
 		file := filepath.Join(d.diff.top, change.Path)
 		module, err := loader.Module(filepath.Dir(file), config.OpenTofu)
-		backendIsUnchanged := err == nil && module.Backend != nil && d.paths.atOrAbove(module.Backend.Position.File) == ""
+		backendIsUnchanged := err == nil && module.Backend != nil && !module.Backend.UsesVariables() &&
+			d.paths.atOrAbove(module.Backend.Position.File) == ""
 		if change.Deleted || !backendIsUnchanged {
 			files = append(files, file)
 		}

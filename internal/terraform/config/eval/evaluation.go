@@ -277,14 +277,15 @@ func (e *Evaluation) Arguments(node *config.Tree, block config.Block) (instances
 	if address == "" {
 		return nil
 	}
+	body := block.Arguments()
 	for _, module := range e.instancesOf(node) {
-		expanded := module.expand(owner)
+		expanded, prefix := module.expand(owner), addrs.Within(module.address(), address)
 		for _, key := range expanded.keys {
-			inner, found := module.scopeOf(owner, key), Instance{Address: addrs.Within(module.address(), address+key.String())}
+			inner, found := module.scopeOf(owner, key), Instance{Address: prefix + key.String()}
 			if self := e.instances[found.Address]; self != nil && owner.Body != block.Body {
 				inner = inner.bind("self", self.value(""))
 			}
-			arguments := evaluateBody(inner, block.Arguments())
+			arguments := evaluateBody(inner, body)
 			found.Arguments, found.Readiness = asPlanned(arguments), traitsOf(arguments, expanded.over).readiness
 			instances = append(instances, found)
 		}

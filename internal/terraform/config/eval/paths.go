@@ -212,6 +212,12 @@ func (f *pathFinder) noteCall(s scope, name string, arguments []cty.Value, where
 	if hasFailed := !first.IsKnown() && !first.IsMarked(); hasFailed || first.IsNull() || isCollection(first) {
 		return
 	}
+	if !first.IsKnown() {
+		// What is unknown in the path may be made of a text that leads out of the folder.
+		for _, part := range unknownPartsOf(first) {
+			f.searchValue(part, where)
+		}
+	}
 	for _, form := range formsOf(arguments[0]) {
 		if name == "fileset" && len(arguments) == 2 {
 			for _, glob := range formsOf(arguments[1]) {
@@ -224,6 +230,13 @@ func (f *pathFinder) noteCall(s scope, name string, arguments []cty.Value, where
 			f.searchTemplates(s, form, arguments[1], where)
 		}
 	}
+}
+
+func unknownPartsOf(text cty.Value) []cty.Value {
+	from := originOf(text)
+	return slices.DeleteFunc(slices.Concat(from.embeds, from.inputs), func(part cty.Value) bool {
+		return part.IsKnown() || originOf(part).forms != nil
+	})
 }
 
 func (f *pathFinder) patternOf(text string) pathpattern.Pattern {

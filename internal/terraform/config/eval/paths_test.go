@@ -35,6 +35,8 @@ func TestPaths(t *testing.T) {
 		argument(`templatefile("../t/${var.unset}", { name = "n" })`):                                           "inner.txt n.txt t/**",
 		argument(`file(trimspace(file("../pointer")))`):                                                         "pointed pointer",
 
+		`resource "x_y" "r" {;for_each = { for k in var.unset : k => "../d/${k}" };a = file("${path.module}/${each.value}");}`: "d/** root/**",
+
 		// Arguments that a provider may take for a path.
 		argument(`"${path.module}/../src"`):    "src",
 		argument(`{ nested = ["../my src"] }`): "my my src",
