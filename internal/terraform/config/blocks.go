@@ -110,6 +110,17 @@ func (b Block) DependsOn() (addresses []string) {
 	return addresses
 }
 
+// References returns what the block refers to directly, anywhere in it, as [SplitReference] names it.
+func (b Block) References() (addresses []string) {
+	eachExpression(b.Body, func(expr hclsyntax.Expression) {
+		for _, reference := range expr.Variables() {
+			address, _ := SplitReference(reference)
+			addresses = append(addresses, address)
+		}
+	})
+	return addresses
+}
+
 // Backend is a backend block, or a cloud block, whose Type is "cloud".
 type Backend struct {
 	Block

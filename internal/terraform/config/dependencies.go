@@ -32,9 +32,9 @@ func (t *Tree) Dependencies() *Dependencies {
 	return d
 }
 
-// Dependents returns the addresses of all that waits for a block, however indirectly.
-func (d *Dependencies) Dependents(block string) map[string]bool {
-	return graph.Set(graph.Reach(d.direct.Next, block))
+// Dependents returns the addresses of all that waits for some blocks, however indirectly.
+func (d *Dependencies) Dependents(blocks ...string) map[string]bool {
+	return graph.Set(graph.Reach(d.direct.Next, blocks...))
 }
 
 func (d *Dependencies) addModule(node *Tree) {

@@ -134,9 +134,9 @@ func (p *Plan) ConfiguredProviders() (providers []addrs.Provider) {
 // Dependents returns the blocks that the configuration shows to wait for a block, however indirectly.
 // It adds to [Resource.DependsOn], which after -refresh=false is that of the last apply. It cannot replace it:
 // the JSON leaves out locals, and variables and outputs are not followed.
-func (p *Plan) Dependents(block string) map[string]bool {
+func (p *Plan) Dependents(blocks ...string) map[string]bool {
 	dependents := p.dependents.Get(p.Configuration().dependents)
-	return graph.Set(graph.Reach(dependents.Next, block))
+	return graph.Set(graph.Reach(dependents.Next, blocks...))
 }
 
 // Variables returns an object with the root module's variables as they were given, before their types applied. One that

@@ -3,6 +3,7 @@ package builtin
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,8 +26,8 @@ import (
 // A plan of Terraform does not hold them, and one of OpenTofu only names them, so they come from the source.
 type ephemeralFinder struct {
 	in Input
-	// changing holds the resource blocks that have a change, and the module calls around them.
-	changing once.Value[map[string]bool]
+	// pending holds the blocks that have a change or wait for one that has, and the module calls around them.
+	pending once.Value[map[string]bool]
 }
 
 const becauseUnclear = ", or may not: the plan does not show whether Terraform knew its arguments."
@@ -113,25 +114,29 @@ func isGateProvider(module *config.Module, localName string) bool {
 	return required != nil && gate.IsProvider(string(addrs.ParseProvider(required.Source)))
 }
 
-// waitsForDependencies reports whether an ephemeral block refers directly to a resource that changes, or it or a call
-// around it has one in depends_on. Only OpenTofu then waits, and only it lists the block.
+// waitsForDependencies reports whether OpenTofu puts an ephemeral block off as it would a data source. Only it does so, and
+// only it lists the block. It waits for what is in depends_on, for each managed resource that the block refers to directly,
+// and for all that those wait for. With a precondition or a postcondition, it waits for everything.
 func (f *ephemeralFinder) waitsForDependencies(address string) bool {
 	block := f.in.Plan.Configuration().Block(address)
 	if block == nil {
 		return false
 	}
-	changing := f.changing.Get(f.changingBlocks)
+	pending := f.pending.Get(f.pendingBlocks)
 	namesOne := func(module *plan.Module, addresses []string) bool {
-		return slices.ContainsFunc(
-			addresses,
-			func(address string) bool { return changing[module.Prefix()+addrs.WithoutKeys(address)] },
-		)
+		return slices.ContainsFunc(addresses, func(address string) bool {
+			return pending[module.Prefix()+addrs.WithoutKeys(address)]
+		})
 	}
-	resources := slices.DeleteFunc(
-		block.Arguments.AllReferences(),
-		func(address string) bool { return strings.HasPrefix(address, "module.") },
-	)
-	if namesOne(block.Module, resources) || namesOne(block.Module, block.DependsOn) {
+	references := slices.Concat(block.Arguments.AllReferences(), block.Count.AllReferences(), block.ForEach.AllReferences())
+	if declared := f.in.Source().Resource(address); declared != nil {
+		references = declared.References()
+	}
+	references = slices.DeleteFunc(references, func(reference string) bool {
+		first, _, _ := strings.Cut(reference, ".")
+		return slices.Contains([]string{"module", "local", "var", addrs.Data, addrs.Ephemeral}, first)
+	})
+	if namesOne(block.Module, references) || namesOne(block.Module, block.DependsOn) {
 		return true
 	}
 	for call := block.Module; call.Parent != nil; call = call.Parent {
@@ -139,18 +144,25 @@ func (f *ephemeralFinder) waitsForDependencies(address string) bool {
 			return true
 		}
 	}
-	return false
+	return pending[block.Address] && f.hasConditions(block.Address)
 }
 
-func (f *ephemeralFinder) changingBlocks() map[string]bool {
-	changing := map[string]bool{}
+func (f *ephemeralFinder) hasConditions(block string) bool {
+	return slices.ContainsFunc(f.in.Plan.Checks, func(check plan.Check) bool { return addrs.WithoutKeys(check.Address) == block })
+}
+
+func (f *ephemeralFinder) pendingBlocks() map[string]bool {
+	var changing []string
 	for _, resource := range f.in.Plan.Resources {
-		if resource.Mode == addrs.Managed && resource.Does.Any(plan.Create|plan.Update|plan.Delete) {
-			block := addrs.WithoutKeys(resource.Address)
-			for _, name := range append(addrs.EnclosingModules(block), block) {
-				changing[name] = true
-			}
+		if resource.Does.Any(plan.Create | plan.Update | plan.Delete | plan.Read) {
+			changing = append(changing, addrs.WithoutKeys(resource.Address))
 		}
 	}
-	return changing
+	pending := map[string]bool{}
+	for _, block := range slices.AppendSeq(changing, maps.Keys(f.in.Finder().Dependents(changing...))) {
+		for _, name := range append(addrs.EnclosingModules(block), block) {
+			pending[name] = true
+		}
+	}
+	return pending
 }

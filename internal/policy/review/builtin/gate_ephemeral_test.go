@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
@@ -34,6 +35,9 @@ resource "terraform_data" "new" { input = "known" }
 ephemeral "random_password" "now" { length = 8 }
 ephemeral "random_password" "later" { length = length(terraform_data.new.id) }
 ephemeral "random_password" "after_later" { length = length(ephemeral.random_password.later.result) }
+resource "terraform_data" "keyed" { for_each = toset(["a"]) }
+data "assert" "later" { condition = terraform_data.new.id != "" }
+data "assert" "now" { condition = true }
 locals { both = { id = terraform_data.new.id, known = "k" } }
 module "pass" {
   source = "./pass"
@@ -86,7 +90,8 @@ func deferred(t *testing.T, module *tftest.Module, facts review.Facts) map[strin
 	}
 	found := map[string]bool{}
 	for _, finding := range reviewed.Findings {
-		found[finding.Address] = found[finding.Address] || finding.Rule == policy.DeferredGate
+		block := addrs.WithoutKeys(finding.Address)
+		found[block] = found[block] || finding.Rule == policy.DeferredGate
 	}
 	return found
 }
@@ -95,8 +100,18 @@ func TestAccDeferredGatesAgreeWithTheEvents(t *testing.T) {
 	t.Parallel()
 	tftest.Need(t, tftest.Ephemeral)
 	conditions, gates := generateGates(120), ""
+	// OpenTofu also waits for what a gate depends on in these ways.
+	for _, rest := range []string{
+		"for_each = terraform_data.keyed", `count = terraform_data.new.input == "known" ? 1 : 0`, `count = local.both.known == "k" ? 1 : 0`,
+		"depends_on = [data.assert.later]", "depends_on = [data.assert.now]", "depends_on = [module.pass]",
+		"lifecycle {\n precondition {\n condition = terraform_data.new.input != \"\"\n error_message = \"No.\"\n}\n}",
+		"lifecycle {\n postcondition {\n condition = local.both.known != \"\"\n error_message = \"No.\"\n}\n}",
+		"lifecycle {\n postcondition {\n condition = self.passed\n error_message = \"No.\"\n}\n}",
+	} {
+		conditions = append(conditions, "var.passing != \"\"\n"+rest)
+	}
 	for i, condition := range conditions {
-		gates += fmt.Sprintf("ephemeral \"assert\" \"g%d\" { condition = %s }\n", i, condition)
+		gates += fmt.Sprintf("ephemeral \"assert\" \"g%d\" {\n condition = %s\n}\n", i, condition)
 	}
 	module := tftest.NewModule(t, map[string]string{
 		"main.tf": gatedRoot + gates, "text": "t", "pass/main.tf": "variable \"in\" {}\noutput \"out\" { value = var.in }",
@@ -114,13 +129,14 @@ func TestAccDeferredGatesAgreeWithTheEvents(t *testing.T) {
 	ran, needless := 0, 0
 	for i, condition := range conditions {
 		address := fmt.Sprint("ephemeral.assert.g", i)
-		if byEvents[address] == opened[address] || !opened[address] && !bySource[address] {
-			t.Errorf("%s: opened %v, deferred by the events %v, and by the source %v", condition, opened[address], byEvents[address], bySource[address])
+		ranInPlan := opened[address] || opened[address+"[0]"] || opened[address+`["a"]`]
+		if byEvents[address] == ranInPlan || !ranInPlan && !bySource[address] {
+			t.Errorf("%s: opened %v, deferred by the events %v, and by the source %v", condition, ranInPlan, byEvents[address], bySource[address])
 		}
-		if opened[address] {
+		if ranInPlan {
 			ran++
 		}
-		if opened[address] && bySource[address] {
+		if ranInPlan && bySource[address] {
 			needless++
 			t.Log("ran, but is reported:", condition)
 		}

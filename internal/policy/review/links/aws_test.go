@@ -40,6 +40,10 @@ data "aws_iam_policy_document" "read" {
     }
   }
 }
+resource "aws_s3_bucket_acl" "by_companion" {
+  bucket = aws_s3_bucket_ownership_controls.by_name["blue"].id
+  acl    = "private"
+}
 resource "aws_s3_bucket" "bare" { bucket = "bare" }
 resource "aws_s3_bucket" "spelt" { bucket = "spelt" }
 resource "aws_s3_bucket_public_access_block" "by_text" {
@@ -167,6 +171,7 @@ func TestAccLinksOfAWSResources(t *testing.T) {
 		{`aws_s3_bucket.team["red"]`, "used by aws_s3_bucket_policy.bucket", "aws_s3_bucket_policy.chained", ""},
 		{`aws_s3_bucket.team["red"]`, "used by aws_iam_policy_document.statement.resources", "data.aws_iam_policy_document.read", ""},
 		{`aws_s3_bucket.team["blue"]`, "used by aws_s3_bucket_policy.bucket", "", ""},
+		{`aws_s3_bucket.team["blue"]`, "used by aws_s3_bucket_acl.bucket", "aws_s3_bucket_acl.by_companion", ""},
 		{`aws_s3_bucket.bare`, "used by " + block + ".bucket", "", ""},
 		{`aws_s3_bucket.spelt`, "used by " + block + ".bucket", block + ".by_text", ""},
 		{`aws_iam_role.spelt`, "used by aws_iam_instance_profile.role", "aws_iam_instance_profile.by_text", ""},

@@ -45,6 +45,8 @@ func TestAccLinksOfSingleExpressions(t *testing.T) {
 		{`var.one == 1 ? a.id : null`, "a, true", "?, ?"},
 		{`var.one == 2 ? a.id : null`, ", false", ", false"},
 		{`var.one == 2 ? a.id : uuid()`, ", true", "?, ?"},
+		{`holds.output.none`, "holds, false", "holds ?, ?"},
+		{`holds.output.id`, "a holds, true", "holds ?, ?"},
 		{`null`, ", false", ", false"},
 		{`var.one`, ", true", ", true"},
 		{`uuid()`, ", true", ", ?"},
@@ -64,8 +66,8 @@ func TestAccLinksOfSingleExpressions(t *testing.T) {
 		{`try(tonumber(a.id), b.id)`, "?, true", "?, ?"},
 		{`try([tonumber(a.id), b.id][1], many[0].id)`, "?, true", "?, ?"},
 		// An attribute that only repeats another's leads to both.
-		{`repeats.output`, "a repeats, true", "repeats ?, true"},
-		{`repeats.triggers_replace["id"]`, "b repeats, true", "repeats ?, true"},
+		{`repeats.output`, "a repeats, true", "repeats ?, ?"},
+		{`repeats.triggers_replace["id"]`, "b repeats, true", "repeats ?, ?"},
 		// Both results of a conditional get one type.
 		{`[for k in (var.one == 1 ? ["b", "a"] : toset(["c"])) : { a = a.id, b = b.id }[k]][0]`, "a, true", "?, ?"},
 		{`toset([1]) == [1] ? a.id : b.id`, "b, true", "?, ?"},
@@ -87,6 +89,7 @@ resource "terraform_data" "repeats" {
   input            = terraform_data.a.id
   triggers_replace = { id = terraform_data.b.id, other = terraform_data.many[0].id }
 }
+resource "terraform_data" "holds" { input = { none = null, id = terraform_data.a.id } }
 locals { id = terraform_data.a.id }
 module "pass" {
   source = "./pass"
@@ -97,7 +100,7 @@ module "by_file" {
   count  = length(file("choice"))
 }
 `
-	qualify := regexp.MustCompile(`(^|[ [({])((a|b|repeats)\.|many\[|a$)`)
+	qualify := regexp.MustCompile(`(^|[ [({])((a|b|repeats|holds)\.|many\[|a$)`)
 	var users strings.Builder
 	for i, test := range cases {
 		fmt.Fprintf(&users, "resource \"terraform_data\" \"case%d\" { input = %s }\n", i, qualify.ReplaceAllString(test.input, "${1}terraform_data.$2"))

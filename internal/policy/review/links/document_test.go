@@ -23,6 +23,7 @@ func TestAccDocument(t *testing.T) {
 		{`null`, "input", "null", "null"},
 		{`"hunter2"`, "input", "error", "error"},
 		{`jsonencode({ a = "*", b = ["${local.id}/*", 1] })`, "input", "{a:*,b:[?,1]}", "?"},
+		{`"${module.pass.out}\n"`, "input", "{from:[?]}", "?"},
 		{`true ? module.pass.out : null`, "input", "{from:[?]}", "?"},
 		{`local.id == "" ? module.pass.out : "{}"`, "input", "?", "?"},
 		{`replace(module.pass.out, "a", "b")`, "input", "?", "?"},

@@ -261,13 +261,13 @@ func (f *Finder) askSource(
 	return answer, !answer.RawEquals(question(public))
 }
 
-// Dependents returns the addresses of what waits for a block, however indirectly, all without instance keys.
+// Dependents returns the addresses of what waits for some blocks, however indirectly, all without instance keys.
 // Without the source, it cannot see through locals and dynamic blocks.
-func (f *Finder) Dependents(block string) map[string]bool {
+func (f *Finder) Dependents(blocks ...string) map[string]bool {
 	if f.tree == nil {
-		return f.plan.Dependents(block)
+		return f.plan.Dependents(blocks...)
 	}
-	return f.dependencies.Get(f.tree.Dependencies).Dependents(block)
+	return f.dependencies.Get(f.tree.Dependencies).Dependents(blocks...)
 }
 
 // Arguments is [eval.Evaluation.Arguments] with the plan's values. It needs the source.

@@ -132,7 +132,7 @@ func (j planJSON) configured(r *plan.Resource, argument string) (configured, kno
 	return false, known
 }
 
-// cannotBeNull reports whether an expression refers to one resource and nothing else, or to a variable of the root
+// cannotBeNull reports whether an expression refers to one resource's id or known value and nothing else, or to a variable of the root
 // whose value is the planned one.
 func (j planJSON) cannotBeNull(r *plan.Resource, argument string, expression *plan.Expression) bool {
 	references := j.referencesOf(r.Module, expression)
@@ -145,8 +145,11 @@ func (j planJSON) cannotBeNull(r *plan.Resource, argument string, expression *pl
 		return exists && planned.IsKnown() && !planned.IsNull() &&
 			withoutMarks(variables.GetAttr(name)).RawEquals(withoutMarks(planned))
 	}
-	return strings.HasPrefix(expression.References[0], addrs.Ephemeral+".") ||
-		references[0].instance != nil && valueOf(r, argument).isPresent
+	if references[0].instance == nil {
+		return strings.HasPrefix(expression.References[0], addrs.Ephemeral+".")
+	}
+	value := valueOf(r, argument)
+	return value.isPresent && (value.unknowns == 0 || slices.Contains([]string{"", "id", "arn", "json"}, references[0].attribute))
 }
 
 // writtenArgument is what the JSON says of an argument.

@@ -380,14 +380,15 @@ func (e *Evaluation) Origins(address, argument string) Origins {
 func (e *Evaluation) Configured(address, argument string) (configured, known bool) {
 	known = true
 	for _, value := range e.argumentOf(address, argument) {
-		switch from := originOf(value); {
-		case !value.IsKnown() && mayBeNull(value) && from.read == nil:
-			known = false
-		case e.plan.Sketch != nil && withoutOrigin(value).RawEquals(cty.EmptyTupleVal):
+		if e.plan.Sketch != nil && withoutOrigin(value).RawEquals(cty.EmptyTupleVal) {
 			// A test writes nested blocks that are left out as a plan has them.
-		case !value.IsNull():
+			continue
+		}
+		isSet, isKnown := isConfigured(value)
+		if isSet {
 			return true, true
 		}
+		known = known && isKnown
 	}
 	return false, known
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -88,24 +89,67 @@ var stringIDs = []string{
 // unknownID is an id or an ARN that apply will make, and so is neither null nor empty.
 func (i *instance) unknownID(read *attributeRead) cty.Value {
 	from, id := &origin{read: read, readiness: KnownAfterApply}, cty.DynamicVal
+	provider, _, _ := strings.Cut(i.block.Type, "_")
+	if slices.Contains(stringIDs, provider) {
+		id = cty.UnknownVal(cty.String)
+	}
 	if i.module.evaluation.plan.AsPlanned {
 		return id.Mark(from)
 	}
 	from.notNull, from.isID = true, true
-	if provider, _, _ := strings.Cut(i.block.Type, "_"); provider == "aws" && read.attribute == "arn" {
-		id = cty.UnknownVal(cty.String).Refine().NotNull().StringPrefixFull("arn:").NewValue()
-	} else if slices.Contains(stringIDs, provider) {
-		id = cty.UnknownVal(cty.String).RefineNotNull()
+	if provider == "aws" && read.attribute == "arn" {
+		id = id.Refine().NotNull().StringPrefixFull("arn:").NewValue()
+	} else if id.Type() == cty.String {
+		id = id.RefineNotNull()
 	}
 	return id.Mark(from)
 }
 
+// idArguments gives the argument that becomes the id, for types that only add something to another resource. Modules take
+// that resource's id from them, to wait for them too.
+var idArguments = map[string]string{
+	"aws_ecr_lifecycle_policy": "repository", "aws_ecr_repository_policy": "repository", "aws_kms_key_policy": "key_id",
+	"aws_sns_topic_policy": "arn", "aws_sqs_queue_policy": "queue_url",
+}
+
 // ArgumentBehind returns the argument whose value an attribute has, if that is configured.
 func ArgumentBehind(resourceType, attribute string) string {
-	if resourceType == "terraform_data" && attribute == "output" {
+	switch {
+	case resourceType == "terraform_data" && attribute == "output":
 		return "input"
+	case attribute != "id" || resourceType == "aws_s3_bucket_object":
+		return attribute
+	case strings.HasPrefix(resourceType, "aws_s3_bucket_"):
+		return "bucket"
+	case strings.HasPrefix(resourceType, "azurerm_subnet_") && strings.HasSuffix(resourceType, "_association"):
+		return "subnet_id"
 	}
-	return attribute
+	return cmp.Or(idArguments[resourceType], attribute)
+}
+
+// isSet reports whether an unknown attribute counts as a value other than null. A provider fills in the attributes of what
+// it makes, but a data source may find nothing, and what only repeats an argument is as that argument is.
+func (r *attributeRead) isSet(planned cty.Value) (isSet, known bool) {
+	if r.instance == nil {
+		return true, true
+	}
+	if given, isRepeated := r.repeated(planned); isRepeated && (r.instance.block.Type == "terraform_data" || !given.IsNull()) {
+		return isConfigured(given)
+	}
+	isAlwaysThere := r.instance.block.Mode == addrs.Managed || slices.Contains([]string{"id", "arn", "json"}, r.attribute)
+	known = isAlwaysThere && len(r.path) == 0
+	return known, known
+}
+
+// isConfigured reports whether a value is other than null.
+func isConfigured(value cty.Value) (configured, known bool) {
+	switch read := originOf(value).read; {
+	case value.IsKnown() || !mayBeNull(value):
+		return !value.IsNull(), true
+	case read != nil:
+		return read.isSet(value)
+	}
+	return false, false
 }
 
 // arguments returns the values that the source gives an argument, whose path leads through nested blocks.

@@ -67,10 +67,22 @@ func joined(text cty.Value, parts []cty.Value) cty.Value {
 		}
 	}
 	if !text.IsKnown() {
-		from.forms = combinations(forms)
+		from.forms, from.document = combinations(forms), documentAmong(parts)
 		text = withStartOf(text, parts[0])
 	}
 	return text.Mark(from)
+}
+
+// documentAmong finds the result of jsonencode with nothing but white space around it, as in a heredoc or a template file.
+func documentAmong(parts []cty.Value) cty.Value {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(part cty.Value) bool {
+		text, isText := textOf(part)
+		return isText && strings.TrimSpace(text) == ""
+	})
+	if len(parts) != 1 {
+		return cty.NilVal
+	}
+	return originOf(parts[0]).document
 }
 
 // withStartOf keeps the known start of an unknown first part, which hcl drops. It tells "${arn}/*" from "*".
