@@ -200,7 +200,7 @@ func (s *source) declaredProviderArguments(provider *plan.ProviderConfig) (_ cty
 	}
 	return s.providers.Get(provider, func() cty.Value {
 		if declared := node.Module.Providers[providerKey(provider)]; declared != nil {
-			return s.evaluatedArguments(node, declared.Block, provider.Arguments)
+			return s.evaluatedArguments(node, *declared, provider.Arguments)
 		}
 		return provider.Arguments.Value().Mark(plan.Sensitive)
 	}), true

@@ -39,10 +39,8 @@ func (t *Test) decodeExpectations(block *hcl.Block, args *hclfile.Arguments) {
 		t.named = append(t.named, mention{name, args.Attributes["rules"].Expr.Range()})
 	}
 	if args.Attributes["expect"] == nil && args.Attributes["expect_unknown"] == nil {
-		args.Diags = append(
-			args.Diags,
-			hclfile.BlockProblem(block, "Missing expect", "Say which findings the test expects. For none, write expect = {}."),
-		)
+		args.Diags = append(args.Diags,
+			hclfile.BlockProblem(block, "Missing expect", "Say which findings the test expects. For none, write expect = {}."))
 	}
 	t.expected = map[outcome]bool{}
 	t.decodeExpected(args, "expect", result.Fail)
@@ -95,10 +93,8 @@ func (t *Test) Policy(all policy.Policy) (selected policy.Policy, diags hcl.Diag
 	}
 	for _, named := range t.named {
 		if !slices.Contains(names, named.rule) {
-			hint := cmp.Or(
-				suggest.Sentence(named.rule, slices.Values(names)),
-				" If it is in a file that does not govern this folder, give --rules.",
-			)
+			hint := cmp.Or(suggest.Sentence(named.rule, slices.Values(names)),
+				" If it is in a file that does not govern this folder, give --rules.")
 			diags = append(diags, hclfile.Problem(named.source, "Unknown rule", "No rule is named %q.%s", named.rule, hint))
 		}
 	}
@@ -122,10 +118,8 @@ func (t *Test) Compare(findings []result.Finding) (differences []string) {
 		if delete(missing, found); t.expected[found] || !t.runs(finding.Rule) {
 			continue
 		}
-		differences = append(
-			differences,
-			fmt.Sprintf("Unexpected: %s. %s", found, strings.TrimPrefix(finding.Message, finding.Address+": ")),
-		)
+		differences = append(differences,
+			fmt.Sprintf("Unexpected: %s. %s", found, strings.TrimPrefix(finding.Message, finding.Address+": ")))
 		for _, value := range finding.Values {
 			differences = append(differences, fmt.Sprintf("  %s is %s", value.Expression, value.Value))
 		}

@@ -75,8 +75,7 @@ func (f *File) Error(diags ...*hcl.Diagnostic) error {
 
 func (f *File) decode() hcl.Diagnostics {
 	content, diags := f.parsed.Body.Content(
-		&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}, {Type: "test", LabelNames: []string{"name"}}}},
-	)
+		&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}, {Type: "test", LabelNames: []string{"name"}}}})
 	ctx := (&hcl.EvalContext{Functions: functions.All(filepath.Dir(f.Name))}).NewChild()
 	ctx.Functions, ctx.Variables = testFunctions(), testVariables()
 	locals, problems := hclfile.EvaluateLocals(content.Blocks.OfType("locals"), nil, hclfile.In(ctx))
@@ -90,36 +89,22 @@ func (f *File) decode() hcl.Diagnostics {
 	for _, block := range content.Blocks.OfType("test") {
 		test, problems := f.decodeTest(block, ctx)
 		if diags = append(diags, problems...); names[test.Name] {
-			diags = append(
-				diags,
-				hclfile.BlockProblem(block, "Duplicate test", "Another test in this file is named %q.", test.Name),
-			)
+			diags = append(diags,
+				hclfile.BlockProblem(block, "Duplicate test", "Another test in this file is named %q.", test.Name))
 		}
 		names[test.Name] = true
 		f.Tests = append(f.Tests, test)
 	}
 	if len(f.Tests) == 0 && !diags.HasErrors() {
-		diags = append(
-			diags,
-			hclfile.Problem(f.parsed.Body.MissingItemRange(), "No tests", "A file of tests needs at least one test block."),
-		)
+		diags = append(diags,
+			hclfile.Problem(f.parsed.Body.MissingItemRange(), "No tests", "A file of tests needs at least one test block."))
 	}
 	return diags
 }
 
 func (f *File) decodeTest(block *hcl.Block, ctx *hcl.EvalContext) (*Test, hcl.Diagnostics) {
-	schema := hclfile.Schema(
-		"expect",
-		"expect_unknown",
-		"rules",
-		"root",
-		"plan",
-		"dir",
-		"variables",
-		"workspace",
-		"destroy",
-		"terraform_version",
-	)
+	schema := hclfile.Schema("expect", "expect_unknown", "rules", "root", "plan", "dir", "variables", "workspace",
+		"destroy", "terraform_version")
 	schema.Blocks = sketchBlocks
 	content, diags := block.Body.Content(schema)
 	args := &hclfile.Arguments{Attributes: content.Attributes, Context: ctx, Diags: diags}
@@ -133,21 +118,16 @@ func (f *File) decodeTest(block *hcl.Block, ctx *hcl.EvalContext) (*Test, hcl.Di
 		args.Reject("variables", "must be an object")
 	}
 
-	hasPlan, hasDir := args.Read(
-		"plan",
-		"the path of a file",
-		&test.PlanFile,
-	), args.Read(
+	hasPlan, hasDir := args.Read("plan", "the path of a file",
+		&test.PlanFile), args.Read(
 		"dir",
 		"the path of a folder",
 		&test.Dir,
 	)
 	switch dir := filepath.Dir(block.DefRange.Filename); {
 	case hasPlan && hasDir || (hasPlan || hasDir) && len(content.Blocks) > 0:
-		args.Diags = append(
-			args.Diags,
-			hclfile.BlockProblem(block, "Conflicting inputs", "A test has only one of plan, dir, and blocks such as resource."),
-		)
+		args.Diags = append(args.Diags,
+			hclfile.BlockProblem(block, "Conflicting inputs", "A test has only one of plan, dir, and blocks such as resource."))
 	case hasPlan:
 		test.PlanFile = hclfile.PathFrom(dir, test.PlanFile)
 		rejectEach(args, "plan", "variables", "workspace", "destroy", "terraform_version")

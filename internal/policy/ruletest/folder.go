@@ -66,13 +66,8 @@ func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, review.Facts, 
 		return nil, t.Facts, err
 	}
 
-	transcript, err := f.program.Plan(
-		ctx,
-		f.workdir,
-		planFile,
-		cli.Flags{"-lock=false", "-var-file=" + variablesFile},
-		func(cli.Event) {},
-	)
+	transcript, err := f.program.Plan(ctx, f.workdir, planFile, cli.Flags{"-lock=false", "-var-file=" + variablesFile},
+		func(cli.Event) {})
 	if err != nil {
 		return nil, t.Facts, err
 	}
@@ -112,8 +107,7 @@ func (p *planner) initialise(ctx context.Context, dir string) (f folder, err err
 		return f, err
 	case module.Backend != nil:
 		return f, errors.New(
-			"the folder has a backend, and a test touches no real state\nGive the test a folder of its own, which calls this one as a module",
-		)
+			"the folder has a backend, and a test touches no real state\nGive the test a folder of its own, which calls this one as a module")
 	case !module.NeedsInit():
 		return f, nil
 	}

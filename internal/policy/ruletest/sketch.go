@@ -72,10 +72,8 @@ func (t *Test) decodeSketch(file *File, blocks hcl.Blocks, args *hclfile.Argumen
 		t.Sketch, err = plan.ParseSketch(encoded)
 	}
 	if err != nil {
-		args.Diags = append(
-			args.Diags,
-			hclfile.Problem(t.Source, "Invalid test", "Its values do not fit in a plan, as an infinite number does not."),
-		)
+		args.Diags = append(args.Diags,
+			hclfile.Problem(t.Source, "Invalid test", "Its values do not fit in a plan, as an infinite number does not."))
 		return
 	}
 	t.Facts.Sketch = s.source(file)
@@ -96,9 +94,7 @@ func (s *sketcher) add(block *hcl.Block) {
 
 // decode reads a block with the given arguments, and with the argument module, whose value it hands to use.
 func (s *sketcher) decode(
-	block *hcl.Block,
-	schema *hcl.BodySchema,
-	use func(args *hclfile.Arguments, module string, nested hcl.Blocks),
+	block *hcl.Block, schema *hcl.BodySchema, use func(args *hclfile.Arguments, module string, nested hcl.Blocks),
 ) {
 	schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: "module"})
 	content, diags := block.Body.Content(schema)

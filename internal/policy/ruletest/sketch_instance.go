@@ -119,8 +119,7 @@ func readActions(args *hclfile.Arguments) []string {
 	names := hclfile.Strings[string](args, "actions", func(name string) error {
 		if actionLists[name] == nil {
 			return errors.New(
-				"is not " + hclfile.Alternatives(name, []string{"create", "update", "delete", "replace", "forget", "no-op"}),
-			)
+				"is not " + hclfile.Alternatives(name, []string{"create", "update", "delete", "replace", "forget", "no-op"}))
 		}
 		return nil
 	})
@@ -204,10 +203,8 @@ func (s *sketcher) providerOf(i *instance) any {
 	}
 	provider, isDeclared := s.providers[key].(object)
 	if !isDeclared && strings.Contains(i.provider, ".") {
-		s.diags = append(
-			s.diags,
-			hclfile.BlockProblem(i.block, "Unknown provider", "The test has no provider block for %q.", i.provider),
-		)
+		s.diags = append(s.diags,
+			hclfile.BlockProblem(i.block, "Unknown provider", "The test has no provider block for %q.", i.provider))
 	}
 	i.config["provider_config_key"] = key
 	return cmp.Or[any](provider["full_name"], impliedSource(i.provider))

@@ -133,26 +133,19 @@ func (b *Backend) UsesVariables() (found bool) {
 	return found
 }
 
-// ProviderRequirement is an entry of required_providers. Source and Version are as written, or empty.
+// ProviderRequirement is an entry of required_providers. Source is as written, or empty.
 type ProviderRequirement struct {
-	Position        Position
-	Source, Version string
-}
-
-// Provider is a provider block.
-type Provider struct {
-	Block
-	// Version is the constraint that old configurations give here.
-	Name, Alias, Version string
+	Position Position
+	Source   string
 }
 
 // Variable is a variable block.
 type Variable struct {
 	Block
-	Name, Description string
+	Name string
 	// Each of these is true unless it is absent or plainly false.
-	Sensitive, Ephemeral, Const bool
-	Nullable                    bool
+	Sensitive, Ephemeral bool
+	Nullable             bool
 	// Default is cty.NilVal if there is none.
 	Default cty.Value
 	// Type is cty.DynamicPseudoType if there is none. Defaults holds those of its optional attributes, or is nil.
@@ -163,10 +156,9 @@ type Variable struct {
 // Output is an output block. Its Type and Defaults are as those of a [Variable].
 type Output struct {
 	Block
-	Name, Description    string
-	Sensitive, Ephemeral bool
-	Type                 cty.Type
-	Defaults             *typeexpr.Defaults
+	Sensitive bool
+	Type      cty.Type
+	Defaults  *typeexpr.Defaults
 }
 
 // Call is a module block. Its source and version may be computed, so they are in [Tree].
@@ -178,12 +170,12 @@ type Call struct {
 // Resource is a resource, data, ephemeral or action block.
 type Resource struct {
 	Block
-	Mode, Type, Name string
+	Mode, Type string
 	// Address is as in "aws_vpc.main" or "data.aws_ami.base", without the module.
 	Address string
-	// ProviderName is the local name of its provider. ProviderAlias is empty for the default configuration.
-	ProviderName, ProviderAlias string
-	Provisioners                []*Provisioner
+	// ProviderName is the local name of its provider.
+	ProviderName string
+	Provisioners []*Provisioner
 }
 
 // IgnoresPartOf reports whether ignore_changes names the first step of an argument's path, or any part of that.

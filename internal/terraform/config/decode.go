@@ -75,19 +75,14 @@ func (d *decoder) add(block *hclsyntax.Block) {
 	case "output":
 		declare(d, &d.module.Outputs, block.Labels[0], block, decodeOutput)
 	case "module":
-		declare(
-			d,
-			&d.module.Calls,
-			block.Labels[0],
-			block,
-			func(declared Block, name string) *Call { return &Call{Block: declared, Name: name} },
-		)
+		declare(d, &d.module.Calls, block.Labels[0], block,
+			func(declared Block, name string) *Call { return &Call{Block: declared, Name: name} })
 	case "provider":
 		key := block.Labels[0]
 		if alias := constantString(expressionOf(block.Body, "alias")); alias != "" {
 			key += "." + alias
 		}
-		declare(d, &d.module.Providers, key, block, decodeProvider)
+		declare(d, &d.module.Providers, key, block, func(declared Block, _ string) *Block { return &declared })
 	case "resource":
 		declare(d, &d.module.Resources, block.Labels[0]+"."+block.Labels[1], block, decodeResource)
 	case addrs.Data, addrs.Ephemeral, addrs.Action:
@@ -116,10 +111,8 @@ func (d *decoder) addOther(block *hclsyntax.Block) {
 		}
 	}
 	if provisioners := decodeProvisioners(block.Body); block.Type == "removed" && len(provisioners) > 0 {
-		d.module.Removed = append(
-			d.module.Removed,
-			&Removed{Block: blockOf(block), From: DottedName(expressionOf(block.Body, "from")), Provisioners: provisioners},
-		)
+		d.module.Removed = append(d.module.Removed,
+			&Removed{Block: blockOf(block), From: DottedName(expressionOf(block.Body, "from")), Provisioners: provisioners})
 	}
 }
 
@@ -175,10 +168,8 @@ func blockOf(block *hclsyntax.Block, meta ...string) Block {
 			put((*map[string]*hclsyntax.Attribute)(&found.Body.Attributes), nameOf(name), attribute)
 		}
 		for _, nested := range escaping.Body.Blocks {
-			found.Body.Blocks = append(
-				found.Body.Blocks,
-				&hclsyntax.Block{Type: nameOf(nested.Type), Labels: nested.Labels, Body: nested.Body},
-			)
+			found.Body.Blocks = append(found.Body.Blocks,
+				&hclsyntax.Block{Type: nameOf(nested.Type), Labels: nested.Labels, Body: nested.Body})
 		}
 	}
 	return found
@@ -218,10 +209,8 @@ func override(base, overriding *hclsyntax.Body) *hclsyntax.Body {
 	}
 	maps.Copy(merged.Attributes, overriding.Attributes)
 	for _, block := range base.Blocks {
-		i := slices.IndexFunc(
-			overriding.Blocks,
-			func(other *hclsyntax.Block) bool { return GeneratedType(other) == GeneratedType(block) },
-		)
+		i := slices.IndexFunc(overriding.Blocks,
+			func(other *hclsyntax.Block) bool { return GeneratedType(other) == GeneratedType(block) })
 		switch {
 		case i < 0 && overriding.Attributes[GeneratedType(block)] == nil:
 			merged.Blocks = append(merged.Blocks, block)
@@ -249,34 +238,23 @@ func decodeRequirement(entry *hclsyntax.Attribute) *ProviderRequirement {
 	requirement := &ProviderRequirement{Position: PositionOf(entry.SrcRange)}
 	object, isObject := entry.Expr.(*hclsyntax.ObjectConsExpr)
 	if !isObject {
-		requirement.Version = constantString(entry.Expr)
 		return requirement
 	}
 	for _, item := range object.Items {
-		switch DottedName(item.KeyExpr) {
-		case "source":
+		if DottedName(item.KeyExpr) == "source" {
 			requirement.Source = constantString(item.ValueExpr)
-		case "version":
-			requirement.Version = constantString(item.ValueExpr)
 		}
 	}
 	return requirement
 }
 
-func decodeProvider(block Block, key string) *Provider {
-	name, alias, _ := strings.Cut(key, ".")
-	return &Provider{Block: block, Name: name, Alias: alias, Version: constantString(block.Expression("version"))}
-}
-
 func decodeVariable(block Block, name string) *Variable {
 	variable := &Variable{
-		Block:       block,
-		Name:        name,
-		Description: constantString(block.Expression("description")),
-		Sensitive:   isSwitchedOn(block.Body, "sensitive"),
-		Ephemeral:   isSwitchedOn(block.Body, "ephemeral"),
-		Const:       isSwitchedOn(block.Body, "const"),
-		Nullable:    block.Expression("nullable") == nil || isSwitchedOn(block.Body, "nullable"),
+		Block:     block,
+		Name:      name,
+		Sensitive: isSwitchedOn(block.Body, "sensitive"),
+		Ephemeral: isSwitchedOn(block.Body, "ephemeral"),
+		Nullable:  block.Expression("nullable") == nil || isSwitchedOn(block.Body, "nullable"),
 	}
 	if expr := block.Expression("default"); expr != nil {
 		variable.Default = constant(expr)
@@ -300,25 +278,19 @@ func decodeType(expr hclsyntax.Expression) (cty.Type, *typeexpr.Defaults) {
 	return ty, defaults
 }
 
-func decodeOutput(block Block, name string) *Output {
-	output := &Output{
-		Block:       block,
-		Name:        name,
-		Description: constantString(block.Expression("description")),
-		Sensitive:   isSwitchedOn(block.Body, "sensitive"),
-		Ephemeral:   isSwitchedOn(block.Body, "ephemeral"),
-	}
+func decodeOutput(block Block, _ string) *Output {
+	output := &Output{Block: block, Sensitive: isSwitchedOn(block.Body, "sensitive")}
 	output.Type, output.Defaults = decodeType(block.Expression("type"))
 	return output
 }
 
 func decodeResource(block Block, address string) *Resource {
 	parts := addrs.ParseResource(address)
-	resource := &Resource{Block: block, Address: address, Mode: parts.Mode, Type: parts.Type, Name: parts.Name}
+	resource := &Resource{Block: block, Address: address, Mode: parts.Mode, Type: parts.Type}
 	resource.Provisioners = decodeProvisioners(block.Body)
 	resource.ProviderName, _, _ = strings.Cut(resource.Type, "_")
 	if expr := block.Expression("provider"); expr != nil {
-		resource.ProviderName, resource.ProviderAlias, _ = strings.Cut(DottedName(expr), ".")
+		resource.ProviderName, _, _ = strings.Cut(DottedName(expr), ".")
 	}
 	return resource
 }

@@ -141,29 +141,34 @@ func ReadFile(path string) ([]byte, error) {
 // Manifests store it.
 func Digest(dir string) (string, error) {
 	files, err := readFolder(dir)
+	if err == nil {
+		err = checkFolder(dir, files)
+	}
 	if err != nil {
 		return "", err
 	}
-	return digestOf(dir, files)
-}
-
-func digestOf(dir string, files []file) (string, error) {
-	if len(files) == 0 {
-		return "", &EmptyFolderError{Dir: dir}
-	}
 	digest := sha256.New()
 	for _, file := range files {
-		switch _, isTooLarge := errors.AsType[*limit.Error](file.err); {
-		case isTooLarge:
-			// Terraform would read it, so the digest must not pass over it.
-			return "", file.err
-		case file.err != nil:
+		if file.err != nil {
 			fmt.Fprintf(digest, "%q unreadable\n", file.name)
-		default:
+		} else {
 			fmt.Fprintf(digest, "%q %x\n", file.name, sha256.Sum256(bytes.ReplaceAll(file.content, []byte("\r\n"), []byte("\n"))))
 		}
 	}
 	return hex.EncodeToString(digest.Sum(nil)), nil
+}
+
+// checkFolder refuses a folder without files, and a file past the limit, which Terraform would read.
+func checkFolder(dir string, files []file) error {
+	if len(files) == 0 {
+		return &EmptyFolderError{Dir: dir}
+	}
+	for _, file := range files {
+		if _, isTooLarge := errors.AsType[*limit.Error](file.err); isTooLarge {
+			return file.err
+		}
+	}
+	return nil
 }
 
 // EmptyFolderError says that a folder holds no configuration file of either product.

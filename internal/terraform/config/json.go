@@ -74,10 +74,8 @@ func (t *jsonTranslator) body(body hcl.Body, kind string) *hclsyntax.Body {
 		if len(block.LabelRanges) > 0 {
 			where = block.LabelRanges[len(block.LabelRanges)-1]
 		}
-		native.Blocks = append(
-			native.Blocks,
-			&hclsyntax.Block{Type: block.Type, Labels: block.Labels, TypeRange: where, Body: t.body(block.Body, block.Type)},
-		)
+		native.Blocks = append(native.Blocks,
+			&hclsyntax.Block{Type: block.Type, Labels: block.Labels, TypeRange: where, Body: t.body(block.Body, block.Type)})
 	}
 	if kind == "" {
 		// A file has only blocks, and may be an array of objects, which hcl refuses to search for attributes.
@@ -108,10 +106,8 @@ func (t *jsonTranslator) expression(expr hcl.Expression, syntax stringSyntax) hc
 		object := &hclsyntax.ObjectConsExpr{SrcRange: where}
 		for _, pair := range pairs {
 			key := &hclsyntax.ObjectConsKeyExpr{Wrapped: t.expression(pair.Key, syntax)}
-			object.Items = append(
-				object.Items,
-				hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: t.expression(pair.Value, syntax)},
-			)
+			object.Items = append(object.Items,
+				hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: t.expression(pair.Value, syntax)})
 		}
 		return object
 	}

@@ -36,14 +36,9 @@ func loadFolder(dir string) *folder {
 	if err != nil {
 		return &folder{err: err}
 	}
-	digest, err := digestOf(dir, files)
-	loaded := &folder{err: err}
+	loaded := &folder{err: checkFolder(dir, files)}
 	for _, product := range []Product{Terraform, OpenTofu} {
-		loaded.modules[product] = sync.OnceValue(func() *Module {
-			module := decodeModule(dir, files, product)
-			module.Digest = digest
-			return module
-		})
+		loaded.modules[product] = sync.OnceValue(func() *Module { return decodeModule(dir, files, product) })
 	}
 	if !slices.ContainsFunc(files, func(f file) bool { return isTofuFile(f.name) }) {
 		loaded.modules[OpenTofu] = loaded.modules[Terraform]

@@ -14,8 +14,6 @@ type Module struct {
 	Dir string
 	// Files names the files that the product reads, in order. Ignored names those that only the other product reads.
 	Files, Ignored []string
-	// Digest is that of the function [Digest], when the folder was read. A module from a saved plan has none.
-	Digest string
 	// Problems holds the first error of each file that has one. The other fields may then be incomplete.
 	Problems []Problem
 
@@ -26,7 +24,7 @@ type Module struct {
 	// RequiredProviders is keyed by local name.
 	RequiredProviders map[string]*ProviderRequirement
 	// Providers is keyed by local name, followed by a dot and the alias if there is one.
-	Providers map[string]*Provider
+	Providers map[string]*Block
 	Variables map[string]*Variable
 	Outputs   map[string]*Output
 	Locals    map[string]*hclsyntax.Attribute
@@ -93,7 +91,7 @@ func (m *Module) OwnerOf(block Block) (address string, _ Block) {
 			}
 		}
 		for key, provider := range m.Providers {
-			add("provider."+key, provider.Block, nil)
+			add("provider."+key, *provider, nil)
 		}
 		for name, call := range m.Calls {
 			add("module."+name, call.Block, nil)
@@ -114,13 +112,8 @@ func (m *Module) eachExpression(visit func(hclsyntax.Expression)) {
 	for _, local := range m.Locals {
 		visit(local.Expr)
 	}
-	bodies := slices.Concat(
-		bodiesOf(m.Variables),
-		bodiesOf(m.Outputs),
-		bodiesOf(m.Calls),
-		bodiesOf(m.Providers),
-		bodiesOf(m.Resources),
-	)
+	bodies := slices.Concat(bodiesOf(m.Variables), bodiesOf(m.Outputs), bodiesOf(m.Calls), bodiesOf(m.Providers),
+		bodiesOf(m.Resources))
 	for _, block := range m.Others {
 		bodies = append(bodies, block.Body)
 	}

@@ -54,8 +54,8 @@ func TestDigestIsTheReleasedOne(t *testing.T) {
 	t.Parallel()
 	contents := configtest.Files{"main.tf": "locals {}\r\n", "a_override.tf": "", "main.tofu": "# b\n", "z.tf.json": "{}", "README.md": "x"}
 	const released = "9e34dc731b4c7fa430f84c4f348135fcfac7a661a0d7aa85aadb1e27b65c5b67"
-	configtest.Expect(t, "Terraform", configtest.ReadModule(t, config.Terraform, contents).Digest, released)
-	configtest.Expect(t, "OpenTofu", configtest.ReadModule(t, config.OpenTofu, contents).Digest, released)
+	got, _ := config.Digest(configtest.Write(t, contents))
+	configtest.Expect(t, "digest", got, released)
 	dir := configtest.Write(t, configtest.Files{"root/main.tf": "-> ../m/main.tf", "root/data/modules/modules.json": `{"Modules": [{"Key": "m", "Dir": "../m"}, {"Key": "gone", "Dir": "x"}]}`, "m/main.tf": ""})
 	digest, _ := config.Digest(filepath.Join(dir, "m"))
 	configtest.Expect(t, "installed", fmt.Sprint(config.InstalledDigests(filepath.Join(dir, "root"), "data")), fmt.Sprintf("map[:%s gone: m:%[1]s]", digest))
@@ -88,11 +88,11 @@ module "m" { source = "x/y/z" }`, "\n", "\r\n"),
 			t.Fatal(m.Problems)
 		}
 		a, r := m.Variables["a"], m.Resources["aws_vpc.r"]
-		got := fmt.Sprintln(m.Backend.Type, m.Backend.UsesVariables(), m.Encrypted, m.RequiredProviders["aws"].Source, m.RequiredProviders["aws"].Version, m.RequiredProviders["old"].Version,
-			a.Type.Equals(cty.List(cty.String)), configtest.Show(a.Default), a.Description, a.Sensitive, a.Const, m.EphemeralVariables(), m.Outputs["o"].Sensitive, m.Providers["aws.b"].Alias,
-			r.Mode, r.ProviderName, r.ProviderAlias, r.DependsOn(), r.Provisioners[0].Type, r.Provisioners[0].When,
-			m.Resources["data.x_y.d"].Mode, m.Resources["ephemeral.x_y.e"].ProviderName, m.Resources["action.x_y.a"].Name, m.Removed[0].From, m.Calls["m"].Name)
-		configtest.Expect(t, name, got, "s3 true true x/aws ~> 6 1.0 true [${x}] A true false [a] true b managed aws b [module.m data.x_y.d] local-exec destroy data x a x_y.gone m\n")
+		got := fmt.Sprintln(m.Backend.Type, m.Backend.UsesVariables(), m.Encrypted, m.RequiredProviders["aws"].Source,
+			a.Type.Equals(cty.List(cty.String)), configtest.Show(a.Default), a.Sensitive, m.EphemeralVariables(), m.Outputs["o"].Sensitive, m.Providers["aws.b"] != nil,
+			r.Mode, r.ProviderName, r.DependsOn(), r.Provisioners[0].Type, r.Provisioners[0].When,
+			m.Resources["data.x_y.d"].Mode, m.Resources["ephemeral.x_y.e"].ProviderName, m.Resources["action.x_y.a"].Type, m.Removed[0].From, m.Calls["m"].Name)
+		configtest.Expect(t, name, got, "s3 true true x/aws true [${x}] true [a] true true managed aws [module.m data.x_y.d] local-exec destroy data x x_y x_y.gone m\n")
 	}
 }
 

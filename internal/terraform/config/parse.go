@@ -159,11 +159,8 @@ func checkComplexity(content []byte, path string, lex lexer) hcl.Diagnostics {
 	}
 	tokens, _ := lex(content, path, hcl.InitialPos)
 	if where := hclfile.TooComplex(tokens, maxNesting, maxOperators); where != nil {
-		summary := fmt.Sprintf(
-			"Too complex: brackets may nest %d deep, and a block may hold %d operators",
-			maxNesting,
-			maxOperators,
-		)
+		summary := fmt.Sprintf("Too complex: brackets may nest %d deep, and a block may hold %d operators", maxNesting,
+			maxOperators)
 		return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Subject: where}}
 	}
 	return nil

@@ -198,10 +198,8 @@ func (t *Tree) FunctionCalls(names ...string) (positions []Position) {
 			})
 		})
 	}
-	slices.SortFunc(
-		positions,
-		func(a, b Position) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) },
-	)
+	slices.SortFunc(positions,
+		func(a, b Position) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return positions
 }
 

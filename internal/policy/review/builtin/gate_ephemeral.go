@@ -61,10 +61,9 @@ func (f *ephemeralFinder) listedGates() (gates []*gateInstance) {
 		}
 		instance := eval.Instance{Address: resource.Address, Arguments: cty.DynamicVal, Readiness: eval.CannotTell}
 		mayWait := func(reference string) bool { return resource.Module != "" || !strings.HasPrefix(reference, "var.") }
-		if block := f.in.Plan.Configuration().Block(
-			resource.Address,
-		); block != nil &&
-			!slices.ContainsFunc(block.Arguments.AllReferences(), mayWait) {
+		block := f.in.Plan.Configuration().Block(resource.Address)
+		// The JSON leaves out what a precondition refers to.
+		if block != nil && !f.hasConditions(block.Address) && !slices.ContainsFunc(block.Arguments.AllReferences(), mayWait) {
 			instance.Readiness = eval.KnownInPlan
 		}
 		gates = append(gates, f.gate(resource.Type, instance))

@@ -89,10 +89,8 @@ func (l *argumentLinks) matchValues(planned *names) {
 	isSuspected := func(other *plan.Resource) bool {
 		block := addrs.WithoutKeys(other.Address)
 		return l.has(other.Address) ||
-			slices.ContainsFunc(
-				suspected,
-				func(open possibleLink) bool { return open.address == other.Address || open.address == block },
-			)
+			slices.ContainsFunc(suspected,
+				func(open possibleLink) bool { return open.address == other.Address || open.address == block })
 	}
 	isOnlyIDs := l.value.unknowns == 0 && len(l.value.texts) > 0 && !l.value.hasObject
 	for _, text := range slices.Concat(l.value.texts, l.value.keys) {

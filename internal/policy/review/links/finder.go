@@ -241,9 +241,7 @@ var jsonDecode = sync.OnceValue(func() function.Function { return functions.OfTe
 // argument. It finds secrets in the answer by asking again without them, since Terraform drops its marks from some
 // unknown values.
 func (f *Finder) askSource(
-	r *plan.Resource,
-	argument string,
-	question func(*eval.Evaluation) cty.Value,
+	r *plan.Resource, argument string, question func(*eval.Evaluation) cty.Value,
 ) (answer cty.Value, holdsSecret bool) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()

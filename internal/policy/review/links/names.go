@@ -50,10 +50,8 @@ func indexNames(side plan.Side, resources []*plan.Resource) *names {
 	for _, index := range []map[string][]*plan.Resource{n.byID, n.byName} {
 		for text, sharing := range index {
 			if len(sharing) > 1 && slices.ContainsFunc(sharing, func(r *plan.Resource) bool { return hasARN[r] }) {
-				index[text] = slices.DeleteFunc(
-					sharing,
-					func(r *plan.Resource) bool { return !hasARN[r] && hasBesideID(side, r, text) },
-				)
+				index[text] = slices.DeleteFunc(sharing,
+					func(r *plan.Resource) bool { return !hasARN[r] && hasBesideID(side, r, text) })
 			}
 		}
 	}

@@ -37,10 +37,7 @@ func evaluateBlocks(s scope, body *hclsyntax.Body, blockType string) cty.Value {
 // eachNested evaluates each block of a type in a body, those that dynamic blocks generate included.
 // The list is not complete if we do not know which those are, or their order.
 func eachNested(
-	s scope,
-	body *hclsyntax.Body,
-	blockType string,
-	evaluate func(scope, *hclsyntax.Body) []cty.Value,
+	s scope, body *hclsyntax.Body, blockType string, evaluate func(scope, *hclsyntax.Body) []cty.Value,
 ) (values []cty.Value, isComplete bool) {
 	isComplete = true
 	for _, block := range body.Blocks {
@@ -53,8 +50,7 @@ func eachNested(
 		}
 		dynamic := config.Block{Body: block.Body}
 		over, iterator := s.argument(
-			dynamic.Expression("for_each"),
-		), cmp.Or(
+			dynamic.Expression("for_each")), cmp.Or(
 			config.DottedName(dynamic.Expression("iterator")),
 			blockType,
 		)
@@ -91,12 +87,8 @@ func valuesAt(s scope, body *hclsyntax.Body, path []string) []cty.Value {
 	if attribute := body.Attributes[path[0]]; attribute != nil {
 		return within(s.argument(attribute.Expr), path[1:])
 	}
-	values, _ := eachNested(
-		s,
-		body,
-		path[0],
-		func(inner scope, body *hclsyntax.Body) []cty.Value { return valuesAt(inner, body, path[1:]) },
-	)
+	values, _ := eachNested(s, body, path[0],
+		func(inner scope, body *hclsyntax.Body) []cty.Value { return valuesAt(inner, body, path[1:]) })
 	return values
 }
 

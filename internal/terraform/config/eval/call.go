@@ -146,10 +146,8 @@ func (c call) comparesTypes() bool {
 		return len(c.arguments) == 2 && isCollection(c.arguments[1])
 	case "setintersection", "setsubtract", "setunion", "distinct", "coalesce":
 		isNoString := func(element cty.Value) bool { return element.Type() != cty.String }
-		return slices.ContainsFunc(
-			c.arguments,
-			func(list cty.Value) bool { return slices.ContainsFunc(elementsOf(list), isNoString) },
-		)
+		return slices.ContainsFunc(c.arguments,
+			func(list cty.Value) bool { return slices.ContainsFunc(elementsOf(list), isNoString) })
 	}
 	return false
 }

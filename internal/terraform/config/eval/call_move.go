@@ -20,10 +20,8 @@ func callMover(c call) (outcome, bool) {
 		}
 		arguments[i] = openForMover(c, argument)
 	}
-	hasUnordered := slices.ContainsFunc(
-		c.arguments,
-		func(argument cty.Value) bool { return holdsAtDepth(c, argument, isUnordered) },
-	)
+	hasUnordered := slices.ContainsFunc(c.arguments,
+		func(argument cty.Value) bool { return holdsAtDepth(c, argument, isUnordered) })
 	keepsAll := slices.Contains([]string{"concat", "flatten", "reverse", "setproduct"}, c.name)
 	switch {
 	case isUnknown && keepsAll && c.name != "setproduct":

@@ -25,8 +25,7 @@ func callFormatter(c call) (outcome, bool) {
 	arguments := []cty.Value{cty.StringVal(layout)}
 	if c.name != "join" {
 		arguments[0] = cty.StringVal(
-			verb.ReplaceAllStringFunc(layout, func(found string) string { return strings.Replace(found, "d", "s", 1) }),
-		)
+			verb.ReplaceAllStringFunc(layout, func(found string) string { return strings.Replace(found, "d", "s", 1) }))
 	}
 	for _, argument := range c.arguments[1:] {
 		_, isList := entriesOf(argument)

@@ -296,8 +296,7 @@ func (e *Evaluation) Arguments(node *config.Tree, block config.Block) (instances
 // RemoteState is an instance of a terraform_remote_state data source.
 type RemoteState struct {
 	// Address has the key [*] where count or for_each is not known.
-	Address  string
-	Position config.Position
+	Address string
 	// Backend and Workspace are strings, and Config is an object. Any part may be unknown, and may be a secret.
 	// A workspace that is not set is "default".
 	Backend, Workspace, Config cty.Value
@@ -317,7 +316,6 @@ func (e *Evaluation) RemoteStates() (states []RemoteState) {
 				arguments := instance.Arguments.AsValueMap()
 				states = append(states, RemoteState{
 					Address:    instance.Address,
-					Position:   block.Resource.Position,
 					Outputs:    block.Outputs,
 					AllOutputs: block.AllOutputs,
 					Backend:    settingOr(arguments["backend"], cty.UnknownVal(cty.String)),

@@ -99,7 +99,7 @@ func (f *pathFinder) searchModule(m *module) {
 		f.searchBlock(m, resource.Block, true)
 	}
 	for _, provider := range config.InOrder(source.Providers) {
-		f.searchBlock(m, provider.Block, true)
+		f.searchBlock(m, *provider, true)
 	}
 	for name, call := range config.InOrder(source.Calls) {
 		// A local module shows what becomes of its arguments. One that init installs may not be there.

@@ -27,7 +27,7 @@ func OfSketch(sketch *Sketch, instances []Planned) *Evaluation {
 	e := WithPlan(tree, Plan{Sketch: sketch})
 	for _, planned := range instances {
 		parts := addrs.ParseResource(addrs.Parse(planned.Address()).Block)
-		block := &config.Resource{Mode: parts.Mode, Type: parts.Type, Name: parts.Name}
+		block := &config.Resource{Mode: parts.Mode, Type: parts.Type}
 		block.Body = &hclsyntax.Body{}
 		e.instances[planned.Address()] = &instance{planned: planned, module: e.root, block: block}
 	}

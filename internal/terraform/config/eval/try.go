@@ -50,8 +50,6 @@ func presumed(value cty.Value, fallback outcome) cty.Value {
 	case value.IsKnown() || traitsOf(fallback.value).hasOrigins:
 		return either(value, fallback.value)
 	}
-	return amend(
-		cty.DynamicVal.WithSameMarks(value),
-		func(o *origin) { o.forms, o.notNull, o.isID, o.members = nil, false, false, nil },
-	)
+	return amend(cty.DynamicVal.WithSameMarks(value),
+		func(o *origin) { o.forms, o.notNull, o.isID, o.members = nil, false, false, nil })
 }

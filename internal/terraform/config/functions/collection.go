@@ -45,10 +45,9 @@ func element() function.Function {
 			return cty.NilVal, function.NewArgError(1, err)
 		}
 		hasIndexes := (list.Type().IsListType() || list.Type().IsTupleType()) && list.IsKnown() && !list.IsNull()
-		if position := uint(
-			0,
-		); hasIndexes && list.LengthInt() > 0 && !index.IsMarked() &&
-			gocty.FromCtyValue(index, &position) == nil {
+		var position uint
+		isPosition := !index.IsMarked() && gocty.FromCtyValue(index, &position) == nil
+		if hasIndexes && isPosition && list.LengthInt() > 0 {
 			return list.Index(cty.NumberIntVal(int64(position % uint(list.LengthInt())))).WithMarks(listMarks), nil
 		}
 		return stdlib.Element(args[0], index)

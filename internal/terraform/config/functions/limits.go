@@ -167,10 +167,9 @@ func checkFile(baseDir string) func([]cty.Value) error {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(baseDir, path)
 		}
-		if info, err := os.Stat(
-			path,
-		); err == nil && !info.IsDir() &&
-			(!info.Mode().IsRegular() || info.Size() > int64(fileLimit.Max)) {
+		info, err := os.Stat(path)
+		isFile := err == nil && !info.IsDir()
+		if isFile && (!info.Mode().IsRegular() || info.Size() > int64(fileLimit.Max)) {
 			return &limit.Error{Limit: fileLimit}
 		}
 		return nil
@@ -182,11 +181,8 @@ func checkJSON(args []cty.Value) error {
 	if strings.Count(document, "[")+strings.Count(document, "{") <= depthLimit.Max {
 		return nil
 	}
-	decoder := jsontext.NewDecoder(
-		strings.NewReader(document),
-		jsontext.AllowDuplicateNames(true),
-		jsontext.AllowInvalidUTF8(true),
-	)
+	decoder := jsontext.NewDecoder(strings.NewReader(document), jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true))
 	for _, err := decoder.ReadToken(); err == nil; _, err = decoder.ReadToken() {
 		if err := depthLimit.Check(decoder.StackDepth()); err != nil {
 			return err

@@ -64,11 +64,8 @@ func asList(value cty.Value, want cty.Type) cty.Value {
 	elements := tuple.AsValueSlice()
 	for i := range elements {
 		var err error
-		if elements[i], err = convert.Convert(
-			elements[i],
-			elementType,
-		); err != nil ||
-			!elements[i].Type().Equals(elements[0].Type()) {
+		elements[i], err = convert.Convert(elements[i], elementType)
+		if err != nil || !elements[i].Type().Equals(elements[0].Type()) {
 			return value
 		}
 	}

@@ -17,9 +17,7 @@ func wrap(inner function.Function, call func(args []cty.Value) (cty.Value, error
 
 // wrapAs is [wrap] with other types for the parameters.
 func wrapAs(
-	inner function.Function,
-	retype func(cty.Type) cty.Type,
-	call func(args []cty.Value) (cty.Value, error),
+	inner function.Function, retype func(cty.Type) cty.Type, call func(args []cty.Value) (cty.Value, error),
 ) function.Function {
 	open := func(param function.Parameter) function.Parameter {
 		return function.Parameter{
