@@ -3,8 +3,10 @@
 package parallel
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -27,20 +29,28 @@ func Describe(cause any) *Panic {
 // Each calls work for each index below count, at most limit at once, and waits for all.
 // If one panics, so does Each, with a [*Panic].
 func Each(count, limit int, work func(index int)) {
+	var next atomic.Int64
 	var group errgroup.Group
-	group.SetLimit(limit)
-	for index := range count {
+	// A goroutine for each call would grow its stack anew, which costs a tenth of the time that parsing takes.
+	for range min(count, max(limit, 1)) {
 		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = Describe(cause)
-				}
-			}()
-			work(index)
-			return nil
+			for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
+				err = cmp.Or(err, panicOf(work, index))
+			}
+			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		panic(err)
 	}
+}
+
+func panicOf(work func(index int), index int) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = Describe(cause)
+		}
+	}()
+	work(index)
+	return nil
 }

@@ -22,7 +22,7 @@ func (j planJSON) follow(found *argumentLinks) {
 	if !found.value.isPresent && !isWriteOnly(found.argument) {
 		return
 	}
-	written := j.written(found.user, found.argument)
+	written := j.written(found.user, found.argument, found.value)
 	if !written.isComplete && (written.block != nil || found.value.unknowns > 0) {
 		found.mayLink(eval.Anywhere, needsSource)
 	}
@@ -117,7 +117,7 @@ func (j planJSON) reference(module, text string) jsonReference {
 }
 
 func (j planJSON) configured(r *plan.Resource, argument string) (configured, known bool) {
-	written := j.written(r, argument)
+	written := j.written(r, argument, valueOf(r, argument))
 	known = written.isComplete
 	for _, expression := range written.expressions {
 		switch isConstant := expression.Constant.IsKnown(); {
@@ -167,13 +167,12 @@ type writtenArgument struct {
 // neverABlock matches the names that providers give only to attributes.
 var neverABlock = regexp.MustCompile(`(^|_)(id|arn)s?$`)
 
-func (j planJSON) written(r *plan.Resource, argument string) writtenArgument {
+func (j planJSON) written(r *plan.Resource, argument string, value argumentValue) writtenArgument {
 	w := writtenArgument{block: j.plan.Configuration().Block(r.Address), isWhole: true}
 	if w.block == nil {
 		return w
 	}
 	w.add(w.block.Arguments, strings.Split(argument, "."))
-	value := valueOf(r, argument)
 	isAttribute := neverABlock.MatchString(argument) ||
 		slices.ContainsFunc(w.expressions, func(e *plan.Expression) bool { return len(e.Blocks) == 0 })
 	hasAllBlocksOnPath := w.nestedBlocks == value.objectsOnPath && !value.pathIsUnknown

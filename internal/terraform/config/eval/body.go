@@ -11,6 +11,10 @@ import (
 
 // evaluateBody returns the arguments and nested blocks of a block as an object. Nested blocks are tuples of objects.
 func evaluateBody(s scope, body *hclsyntax.Body) cty.Value {
+	return cty.ObjectVal(evaluateArguments(s, body))
+}
+
+func evaluateArguments(s scope, body *hclsyntax.Body) map[string]cty.Value {
 	values := map[string]cty.Value{}
 	for name, attribute := range body.Attributes {
 		values[name] = s.argument(attribute.Expr)
@@ -20,7 +24,7 @@ func evaluateBody(s scope, body *hclsyntax.Body) cty.Value {
 			values[blockType] = evaluateBlocks(s, body, blockType)
 		}
 	}
-	return cty.ObjectVal(values)
+	return values
 }
 
 // evaluateBlocks returns the nested blocks of a type as a tuple of objects.

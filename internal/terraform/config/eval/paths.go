@@ -128,13 +128,13 @@ func (f *pathFinder) searchBlock(m *module, block config.Block, mayReadArguments
 		if !f.evaluation.work.spend(1) {
 			return
 		}
-		arguments := evaluateBody(m.scopeOf(block, key), body)
+		arguments := evaluateArguments(m.scopeOf(block, key), body)
 		if !mayReadArguments {
 			continue
 		}
-		for name, argument := range arguments.Elements() {
+		for name, argument := range config.InOrder(arguments) {
 			where := body.SrcRange
-			if attribute := body.Attributes[name.AsString()]; attribute != nil {
+			if attribute := body.Attributes[name]; attribute != nil {
 				where = attribute.SrcRange
 			}
 			f.searchValue(argument, config.PositionOf(where))
