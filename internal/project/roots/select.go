@@ -103,6 +103,12 @@ func Select(request Request) (*Selection, error) {
 			e.warnOfReaders(selection, selected, request.Invocation)
 		}
 	}
+	// The search for neighbours adds to the catalog, so it comes last.
+	if neighbours := e.neighbours(selected, known, request.Invocation); len(neighbours) > 0 {
+		if err := checkSharedStates(selected, slices.Concat(neighbours, selected)); err != nil {
+			return nil, err
+		}
+	}
 	return selection, nil
 }
 

@@ -3,6 +3,7 @@ package roots
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +38,27 @@ func checkSharedStates(selected, known []*Root) error {
 		earlier[name] = append(earlier[name], root)
 	}
 	return nil
+}
+
+// neighbours returns the project's roots that the run has not come across, if one may share a state with a selected
+// root. They are prepared without our environment and flags: a pipeline that plans one folder in each job gives each
+// job its own workspace or backend settings.
+func (e *explorer) neighbours(selected, known []*Root, invocation Invocation) (neighbours []*Root) {
+	top := e.top()
+	namesItsState := func(root *Root) bool { return root.backend.Type != "" && root.state.IsNamed() }
+	if e.discovery.start == top || filepath.Dir(top) == top || !slices.ContainsFunc(selected, namesItsState) {
+		return nil
+	}
+	// Another team's mistake does not stop this run.
+	_, _ = e.discovery.rootsBelow(top)
+	isKnown := graph.Set(known)
+	for _, root := range e.catalog.all {
+		if !isKnown[root] {
+			neighbours = append(neighbours, &Root{Name: root.Name, ID: root.ID, Path: root.Path, Settings: root.Settings})
+		}
+	}
+	e.preparer.prepare(neighbours, Invocation{Finder: invocation.Finder})
+	return filter(neighbours, namesItsState)
 }
 
 // hasState is false for a root that Terraform would reject before it touches any state.

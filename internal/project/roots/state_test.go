@@ -129,6 +129,17 @@ func TestRootsThatWouldShareAState(t *testing.T) {
 	}
 }
 
+func TestANamedRootIsComparedWithItsNeighbours(t *testing.T) {
+	t.Parallel()
+	copied := backend("s3", `bucket = "b";key = "k";region = "us-east-1"`)
+	r := newFolder(t, files{"a/main.tf": copied, "b/main.tf": copied})
+	r.wantError(arguments("b"), "the roots a and b would share one state")
+
+	inOwnWorkspace := arguments("b")
+	inOwnWorkspace.Env = []string{"TF_WORKSPACE=b"}
+	r.wantRoots(inOwnWorkspace, name, "b")
+}
+
 func TestAStateThatCannotBeComparedIsNoted(t *testing.T) {
 	t.Parallel()
 	r := newFolder(t, files{
