@@ -2,6 +2,7 @@ package links
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
@@ -34,6 +35,7 @@ const (
 	notPlanned    = "does not get the value that its configuration gives, as with ignore_changes or -target"
 	notDeclared   = "has no source that could be read"
 	onlyNamed     = "only repeats the name of a resource whose id is not known yet; refer to that resource instead"
+	madeElsewhere = "is a name that is made or looked up during apply; refer to the resource itself instead"
 	needsSource   = "cannot be followed in the plan's JSON; pass the saved plan, which holds the source"
 	mayBeNull     = "may or may not be null, by a value that the plan does not hold"
 	noLongerThere = "belongs to an object that goes away, and the plan does not hold the configuration that made it"
@@ -125,6 +127,35 @@ func (l *argumentLinks) mayLinkByName(named []*plan.Resource) {
 			l.mayLink(other.Address, onlyNamed)
 		}
 	}
+}
+
+// mayNameAnything reports whether a part that waits for apply comes only from data sources and other providers, as a
+// name with a random suffix does. It can then turn out to name any resource of the user's provider.
+func (l *argumentLinks) mayNameAnything() bool {
+	if l.value.unknowns == 0 {
+		return false
+	}
+	own, foreign := 0, 0
+	count := func(address string) {
+		if providerOf(addrs.Parse(address).Block) == providerOf(l.user.Type) {
+			own++
+		} else {
+			foreign++
+		}
+	}
+	for _, other := range l.certain {
+		count(other.Address)
+	}
+	for _, open := range l.possible {
+		count(open.address)
+	}
+	return foreign > 0 && own < l.value.unknowns
+}
+
+// providerOf returns what the types of one provider start with. For a data source's address that includes "data.".
+func providerOf(typeOrAddress string) string {
+	prefix, _, _ := strings.Cut(typeOrAddress, "_")
+	return prefix
 }
 
 func (l *argumentLinks) has(address string) bool {

@@ -44,6 +44,21 @@ resource "aws_s3_bucket_acl" "by_companion" {
   bucket = aws_s3_bucket_ownership_controls.by_name["blue"].id
   acl    = "private"
 }
+resource "terraform_data" "name" {}
+resource "aws_s3_bucket" "generated" { bucket = "logs-${terraform_data.name.id}" }
+resource "aws_s3_bucket_request_payment_configuration" "same_name" {
+  bucket     = "logs-${terraform_data.name.id}"
+  payer      = "Requester"
+  depends_on = [aws_s3_bucket.generated]
+}
+data "aws_s3_bucket" "found" {
+  bucket     = lower("SPELT")
+  depends_on = [aws_s3_bucket.spelt]
+}
+resource "aws_s3_bucket_accelerate_configuration" "found" {
+  bucket = data.aws_s3_bucket.found.id
+  status = "Suspended"
+}
 resource "aws_s3_bucket" "bare" { bucket = "bare" }
 resource "aws_s3_bucket" "spelt" { bucket = "spelt" }
 resource "aws_s3_bucket_public_access_block" "by_text" {
@@ -178,6 +193,9 @@ func TestAccLinksOfAWSResources(t *testing.T) {
 		{`aws_ecr_repository.spelt`, "used by aws_ssm_parameter.insecure_value", "?", "aws_ssm_parameter.by_text"},
 		{`module.store["logs"].aws_s3_bucket.this[0]`, "used by " + block + ".bucket", `module.store["logs"].` + block + ".this[0]", ""},
 		{`module.store["cache"].aws_s3_bucket.this[0]`, "used by " + block + ".bucket", "", ""},
+		// A name that is generated or looked up during apply may be any bucket's.
+		{`aws_s3_bucket.generated`, "used by aws_s3_bucket_request_payment_configuration.bucket", "?", "aws_s3_bucket_request_payment_configuration.same_name"},
+		{`aws_s3_bucket.spelt`, "used by aws_s3_bucket_accelerate_configuration.bucket", "?", "aws_s3_bucket_accelerate_configuration.found"},
 		// After apply, a bucket's companions all have its id.
 		{block + `.by_id["red"]`, "uses bucket", `aws_s3_bucket.team["red"]`, ""},
 		{`aws_s3_bucket_ownership_controls.by_name["red"]`, "uses bucket", `aws_s3_bucket.team["red"]`, ""},

@@ -13,6 +13,8 @@ type users struct {
 	possible map[string][]possibleUser
 	// byText holds the users of each known string, which may be the id of an object that the plan deletes.
 	byText map[string][]*plan.Resource
+	// namingAnything holds the users for which [argumentLinks.mayNameAnything] is true.
+	namingAnything []*argumentLinks
 }
 
 type possibleUser struct {
@@ -35,6 +37,9 @@ func (u *users) add(links *argumentLinks) {
 	for _, text := range links.value.texts {
 		u.byText[text] = appendOnce(u.byText[text], links.user)
 	}
+	if links.mayNameAnything() {
+		u.namingAnything = append(u.namingAnything, links)
+	}
 	for _, open := range links.possible {
 		u.possible[open.address] = append(u.possible[open.address], possibleUser{links, open})
 	}
@@ -45,6 +50,14 @@ func (u *users) of(r *plan.Resource) (certain []*plan.Resource, undecided string
 		return u.ofGone(r), ""
 	}
 	certain = u.certain[r.Address]
+	for _, links := range u.namingAnything {
+		if r.Mode != addrs.Managed || providerOf(r.Type) != providerOf(links.user.Type) {
+			break
+		}
+		if links.user != r && !links.has(r.Address) {
+			return certain, links.describe(possibleLink{reason: madeElsewhere})
+		}
+	}
 	if len(u.possible) == 0 {
 		return certain, ""
 	}

@@ -119,6 +119,36 @@ func TestEvaluationAgreesWithHCL(t *testing.T) {
 	compare(t, firstPlan(tree), cases, []string{"id0~", "id1~", "id2~"}, func(i int) cty.Value { return cases[i].values[0] })
 }
 
+// An unknown attribute may turn out null or empty, a known list may be a set, and a null may have any type.
+func TestWhatMayFailAtApplyIsNotDecided(t *testing.T) {
+	t.Parallel()
+	lb := planned{"aws_lb.a", cty.ObjectVal(map[string]cty.Value{
+		"id": cty.DynamicVal, "dns": cty.DynamicVal, "none": cty.NullVal(cty.DynamicPseudoType),
+		"zones": cty.TupleVal([]cty.Value{cty.StringVal("z")}),
+	})}
+	for expression, isDecided := range map[string]bool{
+		`"${aws_lb.a.id}/x"`:                 true,
+		`coalesce(aws_lb.a.dns, "x")`:        true,
+		`"${aws_lb.a.dns}/x"`:                false,
+		`coalesce(aws_lb.a.dns)`:             false,
+		`sort([aws_lb.a.dns])`:               false,
+		`format("%s", aws_lb.a.dns)`:         false,
+		`true || [][0]`:                      false,
+		`(true ? ["x"] : aws_lb.a.zones)[0]`: false,
+		`true ? ["x"] : aws_lb.a.zones`:      false,
+		`aws_lb.a.none[*]`:                   false,
+	} {
+		tree, _ := configtest.ReadTree(t, config.Root{}, map[string]string{"main.tf": `resource "aws_lb" "a" {}
+			resource "terraform_data" "user" { input = can(` + expression + `) }`})
+		e := eval.WithPlan(tree, eval.Plan{Variables: cty.EmptyObjectVal, Instances: []eval.Planned{
+			lb, planned{"terraform_data.user", cty.EmptyObjectVal},
+		}})
+		if got := e.Argument("terraform_data.user", "input"); got.IsKnown() != isDecided {
+			t.Errorf("can(%s) is %#v", expression, got)
+		}
+	}
+}
+
 // The truth is what apply has made of each expression.
 func TestAccEvaluationAgreesWithTheProduct(t *testing.T) {
 	t.Parallel()
