@@ -188,7 +188,7 @@ func (a argument) jsonText() []byte {
 	if !a.isSet() {
 		return nil
 	}
-	text, err := json.Marshal(a.value, jsontext.AllowInvalidUTF8(true))
+	text, err := json.Marshal(a.value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		a.refuse("must not hold an infinite number, which JSON does not have")
 	}

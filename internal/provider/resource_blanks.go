@@ -49,7 +49,7 @@ func (s stateBlanker) UpgradeResourceState(
 	if string(stored["passed"]) == "true" && string(stored["on_unknown"]) != `"warning"` {
 		blank("checks", `{"type": ["object", {"`+blankCheck+`": ["object", {}]}], "value": {"`+blankCheck+`": {}}}`)
 	}
-	text, err := json.Marshal(stored)
+	text, err := json.Marshal(stored, json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}

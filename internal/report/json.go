@@ -35,7 +35,7 @@ func writeJSON(w io.Writer, r *result.Result) error {
 
 // encodeJSON writes an empty list as [], never as null.
 func encodeJSON(w io.Writer, document any) error {
-	content, err := json.Marshal(document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	content, err := json.Marshal(document, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}

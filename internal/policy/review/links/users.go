@@ -50,15 +50,7 @@ func (u *users) of(r *plan.Resource) (certain []*plan.Resource, undecided string
 		return u.ofGone(r), ""
 	}
 	certain = u.certain[r.Address]
-	for _, links := range u.namingAnything {
-		if r.Mode != addrs.Managed || providerOf(r.Type) != providerOf(links.user.Type) {
-			break
-		}
-		if links.user != r && !links.has(r.Address) {
-			return certain, links.describe(possibleLink{reason: madeElsewhere})
-		}
-	}
-	if len(u.possible) == 0 {
+	if len(u.possible) == 0 && len(u.namingAnything) == 0 {
 		return certain, ""
 	}
 	for _, address := range []string{r.Address, addrs.WithoutKeys(r.Address), eval.Anywhere} {
@@ -66,6 +58,14 @@ func (u *users) of(r *plan.Resource) (certain []*plan.Resource, undecided string
 			if user.links.user != r && !user.links.has(r.Address) {
 				return certain, user.links.describe(user.open)
 			}
+		}
+	}
+	for _, links := range u.namingAnything {
+		if r.Mode != addrs.Managed || providerOf(r.Type) != providerOf(links.user.Type) {
+			break
+		}
+		if links.user != r && !links.has(r.Address) {
+			return certain, links.describe(possibleLink{reason: madeElsewhere})
 		}
 	}
 	return certain, ""
