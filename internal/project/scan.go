@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
@@ -97,6 +98,6 @@ func HoldsConfiguration(entries []fs.DirEntry) bool {
 // isSubmodule goes by the .git file of a submodule, which names a folder below "modules" in the repository of
 // its superproject.
 func isSubmodule(dir string) bool {
-	pointer, _ := os.ReadFile(filepath.Join(dir, ".git"))
+	pointer, _ := regularfile.Read(filepath.Join(dir, ".git"))
 	return bytes.Contains(pointer, []byte("/modules/")) && filepath.Base(filepath.Dir(string(pointer))) != "worktrees"
 }

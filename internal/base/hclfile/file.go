@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 var (
@@ -25,7 +25,7 @@ var (
 
 // Read returns the text of a file as UTF-8, with "\n" at the ends of its lines. Its errors call the file by name.
 func Read(path, name string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := regularfile.Open(path)
 	if err != nil {
 		return nil, err
 	}

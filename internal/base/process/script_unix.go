@@ -4,9 +4,10 @@ package process
 
 import (
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // vetScript refuses a script whose first line cannot work. It looks before starting, because env or a shell
@@ -46,7 +47,7 @@ func (p place) vetScript(program string, _ []string) error {
 func firstLine(path string) string {
 	const longestShebang = 512
 
-	file, err := os.Open(path)
+	file, err := regularfile.Open(path)
 	if err != nil {
 		return ""
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
@@ -135,7 +136,7 @@ func (f *Folder) WriteManifest(m *Manifest) error {
 
 // ReadManifest returns what the last plan run saved.
 func (f *Folder) ReadManifest() (*Manifest, error) {
-	content, err := os.ReadFile(f.manifestFile())
+	content, err := regularfile.Read(f.manifestFile())
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, errNoPlans(f.name)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
@@ -28,7 +29,7 @@ func (p PlanFile) Remove() {
 
 // Checksum returns the SHA-256 of the plan.
 func (p PlanFile) Checksum() (string, error) {
-	file, err := os.Open(string(p))
+	file, err := regularfile.Open(string(p))
 	if err != nil {
 		return "", err
 	}
@@ -50,7 +51,7 @@ func (p PlanFile) Keep(text string) error {
 
 // Text returns as many whole lines of the plan's text as fit in limit bytes, and says if there were more.
 func (p PlanFile) Text(limit int) string {
-	file, err := os.Open(p.textFile())
+	file, err := regularfile.Open(p.textFile())
 	if err != nil {
 		return ""
 	}

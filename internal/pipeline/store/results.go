@@ -2,10 +2,10 @@ package store
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
@@ -50,7 +50,7 @@ func readResult(dir string) (res *result.Result, selection string, err error) {
 	if exists(ResultsDir(dir)) {
 		resultsDir = ResultsDir(dir)
 	}
-	file, err := os.Open(filepath.Join(resultsDir, resultName))
+	file, err := regularfile.Open(filepath.Join(resultsDir, resultName))
 	if err != nil {
 		return nil, "", fmt.Errorf("%s holds no results\n"+
 			"Name the --out folder of a run that finished, or a copy of the results folder in it", dir)
@@ -59,6 +59,6 @@ func readResult(dir string) (res *result.Result, selection string, err error) {
 	if res, err = report.ReadJSON(file); err != nil {
 		return nil, "", fmt.Errorf("cannot read %s: %w", file.Name(), err)
 	}
-	content, _ := os.ReadFile(filepath.Join(resultsDir, selectionName))
+	content, _ := regularfile.Read(filepath.Join(resultsDir, selectionName))
 	return res, strings.TrimSpace(string(content)), nil
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // Slot holds the files of one root in the --out folder.
@@ -49,7 +50,7 @@ func (s Slot) SaveLocks(content []byte) error {
 
 // Locks returns what [Slot.SaveLocks] kept.
 func (s Slot) Locks() ([]byte, error) {
-	return os.ReadFile(filepath.Join(s.dir, lockCopyName))
+	return regularfile.Read(filepath.Join(s.dir, lockCopyName))
 }
 
 // MarkStarted records that the plans of a run are about to be applied to the root.
@@ -64,6 +65,6 @@ func (s Slot) MarkFinished() error {
 
 // IsFinished reports whether the plans of that run, and not of an earlier one, have been applied to the root.
 func (s Slot) IsFinished(run string) bool {
-	content, _ := os.ReadFile(filepath.Join(s.dir, finishedName))
+	content, _ := regularfile.Read(filepath.Join(s.dir, finishedName))
 	return string(content) == run
 }

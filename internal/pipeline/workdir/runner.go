@@ -27,6 +27,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
@@ -217,7 +218,7 @@ func (r *Runner) needsInit() bool {
 	case !r.adopted && r.initFlags().IsOn("-upgrade"):
 		return true
 	case r.spec.OwnsDataDir && exists(r.spec.Workdir.DataPath()):
-		stamp, _ := os.ReadFile(r.stampFile())
+		stamp, _ := regularfile.Read(r.stampFile())
 		return string(stamp) != r.stamp()
 	}
 	return !exists(r.spec.Workdir.DataPath()) && r.hasUseForInit()
@@ -357,7 +358,7 @@ func (r *Runner) restoreLocalState() error {
 	record := backend.ReadRecord(r.spec.Workdir.BackendRecord(), "local")
 	local := backend.Config{Settings: record.Settings(), Workspace: "default"}
 	if !r.hasLocalState() && sameFile(file, r.spec.Workdir.Path(local.Identity().LocalFile())) {
-		state, err := os.ReadFile(file + ".backup")
+		state, err := regularfile.Read(file + ".backup")
 		if err == nil {
 			err = os.WriteFile(file, state, 0o600)
 		}
@@ -381,7 +382,7 @@ func (r *Runner) Keep() (store.Binding, error) {
 	binding.Commit, binding.Tree = head.ID, head.Tree
 
 	// Without its lock file, a fresh checkout may install other versions than those that made the plan.
-	locks, err := os.ReadFile(r.spec.Workdir.Path(lockfile.Name))
+	locks, err := regularfile.Read(r.spec.Workdir.Path(lockfile.Name))
 	if errors.Is(err, os.ErrNotExist) {
 		return binding, nil
 	}
@@ -502,7 +503,7 @@ type installedModule struct{ Key, Source, Version, Dir string }
 func (r *Runner) installedModules() []installedModule {
 	var installed struct{ Modules []installedModule }
 	// A root that calls no module has no such file.
-	content, _ := os.ReadFile(r.spec.Workdir.DataPath("modules", "modules.json"))
+	content, _ := regularfile.Read(r.spec.Workdir.DataPath("modules", "modules.json"))
 	_ = json.Unmarshal(content, &installed)
 	return installed.Modules
 }
@@ -583,7 +584,7 @@ func (r *Runner) checkNoUnsavedState() error {
 }
 
 func (r *Runner) adviseOn(file string) string {
-	content, err := os.ReadFile(file)
+	content, err := regularfile.Read(file)
 	var state struct {
 		EncryptedData string `json:"encrypted_data"`
 	}

@@ -2,7 +2,6 @@ package backend
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // Record is what init has noted of a backend in a data directory. It has every setting that init was given,
@@ -28,7 +28,7 @@ func ReadRecord(file, backendType string) Record {
 			Config map[string]jsontext.Value `json:"config"`
 		} `json:"backend"`
 	}
-	content, err := os.ReadFile(file)
+	content, err := regularfile.Read(file)
 	if err != nil || json.Unmarshal(content, &stored) != nil || stored.Backend.Type != backendType {
 		return Record{backendType: backendType}
 	}

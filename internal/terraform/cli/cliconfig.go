@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	hcl1 "github.com/hashicorp/hcl"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // cliConfig is what we need of the user's CLI configuration, which both products still read as HCL 1.
@@ -21,7 +23,7 @@ func readCLIConfig(c CLI, workdir Workdir) cliConfig {
 	var merged cliConfig
 	for _, file := range cliConfigFiles(c, workdir) {
 		var config cliConfig
-		content, _ := os.ReadFile(file)
+		content, _ := regularfile.Read(file)
 		_ = hcl1.Unmarshal(content, &config)
 		merged.PluginCacheDir = cmp.Or(merged.PluginCacheDir, config.PluginCacheDir)
 		merged.ProviderInstallation = append(merged.ProviderInstallation, config.ProviderInstallation...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // Workdir is the folder in which a command runs, with its environment.
@@ -70,6 +71,6 @@ func (w Workdir) SelectedWorkspace(ownsDataDir bool) string {
 	if name := w.Getenv("TF_WORKSPACE"); name != "" || ownsDataDir {
 		return name
 	}
-	name, _ := os.ReadFile(w.DataPath("environment"))
+	name, _ := regularfile.Read(w.DataPath("environment"))
 	return strings.TrimSpace(string(name))
 }

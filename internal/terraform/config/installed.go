@@ -1,17 +1,18 @@
 package config
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // installedModules returns the folder of each module that init has recorded, by its key. A root that calls no module,
 // or is not initialised, has none.
 func installedModules(dataDir string) map[string]string {
 	var manifest struct{ Modules []struct{ Key, Dir string } }
-	content, _ := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
+	content, _ := regularfile.Read(filepath.Join(dataDir, "modules", "modules.json"))
 	_ = json.Unmarshal(content, &manifest)
 	dirs := make(map[string]string, len(manifest.Modules))
 	for _, module := range manifest.Modules {

@@ -3,13 +3,14 @@
 package lockfile
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsimple"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // Name is the name of the file, in a root's folder and in a saved plan.
@@ -51,7 +52,7 @@ func Parse(content []byte) ([]Provider, error) {
 
 // Read parses the lock file of the root in dir. If there is none, the error is [os.ErrNotExist].
 func Read(dir string) ([]Provider, error) {
-	content, err := os.ReadFile(filepath.Join(dir, Name))
+	content, err := regularfile.Read(filepath.Join(dir, Name))
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"strings"
 
@@ -23,6 +22,7 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
 )
@@ -71,6 +71,9 @@ type File struct {
 
 // Open opens a saved plan, which the caller must close.
 func Open(path string) (*File, error) {
+	if err := regularfile.Check(path); err != nil {
+		return nil, err
+	}
 	archive, err := zip.OpenReader(path)
 	if err != nil {
 		return nil, err
@@ -106,7 +109,7 @@ func IsOpaque(path string) bool {
 func MadeByOpenTofu(path string) (openTofu, known bool) {
 	f, err := Open(path)
 	if err != nil {
-		content, _ := os.ReadFile(path)
+		content, _ := regularfile.Read(path)
 		encrypted := bytes.Contains(content, []byte(`"encrypted_data"`))
 		return encrypted, encrypted
 	}

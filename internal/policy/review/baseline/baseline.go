@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -73,6 +74,9 @@ func (l entryLine) isComplete() bool {
 
 // Read takes a file that does not exist for an empty baseline. Its errors call the file by name.
 func Read(path, name string) (*Baseline, error) {
+	if err := regularfile.Check(path); err != nil {
+		return nil, fmt.Errorf("the baseline cannot be read: %w", err)
+	}
 	content, err := lockedfile.Read(path)
 	if err != nil {
 		// Some file systems have no locks, and then no shard can be writing.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
@@ -33,7 +34,7 @@ func (b *BaseTree) AddUnchangedFiles(dir string) {
 	for _, name := range names {
 		file := filepath.Join(dir, name)
 		if _, err := os.Lstat(b.PathThen(file)); err != nil && b.changed.atOrAbove(file) == "" {
-			content, _ := os.ReadFile(file)
+			content, _ := regularfile.Read(file)
 			// Without the file, the former state is unknown or seems abandoned, which only selects more.
 			_ = os.WriteFile(b.PathThen(file), content, 0o600)
 		}

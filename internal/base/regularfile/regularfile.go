@@ -1,0 +1,42 @@
+// Package regularfile opens files for reading, but no named pipe or device, for which a reader could wait forever.
+package regularfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+)
+
+var errNotRegular = errors.New("not a regular file")
+
+// Check returns an error if path leads to a named pipe, a socket or a device other than the null device. It leaves any
+// other problem to the call that opens the file.
+func Check(path string) error {
+	const special = fs.ModeNamedPipe | fs.ModeSocket | fs.ModeDevice
+	info, err := os.Stat(path)
+	if err == nil && info.Mode()&special != 0 && !isNullDevice(info) {
+		return &fs.PathError{Op: "open", Path: path, Err: errNotRegular}
+	}
+	return nil
+}
+
+func isNullDevice(info fs.FileInfo) bool {
+	null, err := os.Stat(os.DevNull)
+	return err == nil && os.SameFile(info, null)
+}
+
+// Open is [os.Open] after [Check].
+func Open(path string) (*os.File, error) {
+	if err := Check(path); err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}
+
+// Read is [os.ReadFile] after [Check].
+func Read(path string) ([]byte, error) {
+	if err := Check(path); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
