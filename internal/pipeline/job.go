@@ -261,6 +261,12 @@ func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 		}
 	}
 
+	facts.WarnedGates, facts.Warnings = sortWarnings(planned.Warnings, func(d cli.Diagnostic) string {
+		if d.Address != "" {
+			return ""
+		}
+		return d.Summary
+	})
 	if j.review, err = review.Review(j.root.Policy, p, facts); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,8 @@ const (
 	DeferredGate     = "deferred_gate"
 	DeleteBeforeGate = "delete_before_gate"
 	FailedGate       = "failed_gate"
+	GateWarning      = "gate_warning"
+	TerraformWarning = "terraform_warning"
 	CheckBlock       = "check_block"
 	InvokedAction    = "invoked_action"
 	PartialPlan      = "partial_plan"
@@ -49,7 +51,7 @@ const (
 // BuiltInRules returns the names of the built-in rules.
 func BuiltInRules() []string {
 	return []string{
-		DeferredGate, DeleteBeforeGate, FailedGate, CheckBlock, InvokedAction, PartialPlan,
+		DeferredGate, DeleteBeforeGate, FailedGate, GateWarning, TerraformWarning, CheckBlock, InvokedAction, PartialPlan,
 		NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, StillRead,
 	}
 }

@@ -20,7 +20,6 @@ func assertKind() *kind {
 	return &kind{
 		name:    gate.Assert,
 		purpose: "Checks one condition, or a map of named ones.",
-		summary: "Assertion failed",
 		decode:  decodeAssert,
 		attributes: map[string]schema.Attribute{
 			"condition": schema.BoolAttribute{

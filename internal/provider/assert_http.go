@@ -15,7 +15,6 @@ func httpKind() *kind {
 		name: gate.HTTP,
 		purpose: "Sends an HTTP request, and checks the status, the body and the certificate. It needs no program. " +
 			"See [checking endpoints](../guides/endpoints.md).",
-		summary:    "HTTP check failed",
 		isProbe:    true,
 		decode:     decodeHTTP,
 		attributes: withProbeAttributes(httpAttributes(), check.DefaultNetworkTimeout),

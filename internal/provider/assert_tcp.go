@@ -14,7 +14,6 @@ func tcpKind() *kind {
 		name: gate.TCP,
 		purpose: "Checks that a port accepts a TCP connection. It sends nothing, and uses no proxy. " +
 			"See [checking endpoints](../guides/endpoints.md).",
-		summary: "TCP check failed",
 		isProbe: true,
 		decode:  decodeTCP,
 		attributes: withProbeAttributes(map[string]schema.Attribute{

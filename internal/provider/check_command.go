@@ -16,7 +16,6 @@ func commandKind() *kind {
 		purpose: "Runs one command, or a map of named ones, and checks the exit code and the output. The block needs " +
 			"`provider = assert`, or Terraform looks for a provider named `check`. A program that cannot be started " +
 			"is an error at every `severity`, and is not tried again. See [running commands](../guides/commands.md).",
-		summary:    "Command check failed",
 		isProbe:    true,
 		decode:     decodeCommand,
 		attributes: commandAttributes(),

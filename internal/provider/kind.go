@@ -19,8 +19,6 @@ type kind struct {
 	name string
 	// purpose opens its documentation.
 	purpose string
-	// summary starts the summary of each failure.
-	summary string
 	// attributes serve every form, since the framework's three Attribute interfaces have the same methods.
 	// A sensitive one must be a map at the top level, which is what the forms keep out of state.
 	attributes map[string]schema.Attribute
@@ -89,7 +87,7 @@ func (k servedKind) judge(ctx context.Context, arguments check.Arguments, mayWai
 	defer context.AfterFunc(k.provider.lifetime, cancel)()
 
 	v := decoded(ctx, settings.runner)
-	diags := append(settings.reportFailures(k.kind.summary, v.failures), settings.reportWaiting(v.waiting, mayWait)...)
+	diags := append(settings.reportFailures(gate.FailureSummary(k.kind.name), v.failures), settings.reportWaiting(v.waiting, mayWait)...)
 	if diags.HasError() && settings.invalidVariable != nil {
 		diags.AddError("Invalid "+gate.MaxSeverityVariable, settings.invalidVariable.Error()+".")
 	}

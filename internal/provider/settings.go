@@ -66,7 +66,7 @@ func (s *settings) reportWaiting(waiting []string, mayWait bool) diag.Diagnostic
 	}
 	cause += ", which will be known only after apply.\n\n"
 	if mayWait {
-		return diag.Diagnostics{diag.NewWarningDiagnostic("Check waits for apply", cause+
+		return diag.Diagnostics{diag.NewWarningDiagnostic(gate.WaitsSummary, cause+
 			`It is judged then, because on_unknown is "warning". `+
 			`Other changes, and the deletion of its dependents, may come first.`)}
 	}

@@ -33,6 +33,16 @@ func IsType(resourceType string) bool {
 	return slices.Contains(Types(), resourceType)
 }
 
+// FailureSummary returns what the summary of each failure of a type of gate starts with, or "" for another type.
+func FailureSummary(resourceType string) string {
+	return map[string]string{
+		Assert: "Assertion failed", Command: "Command check failed", HTTP: "HTTP check failed", TCP: "TCP check failed",
+	}[resourceType]
+}
+
+// WaitsSummary is that of the warning of a resource that is judged only during apply.
+const WaitsSummary = "Check waits for apply"
+
 // Form is the kind of block that declares a gate. Its value is the block's mode in a plan.
 type Form string
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 )
 
 func TestWhatAPlanTells(t *testing.T) {
@@ -33,7 +34,7 @@ func TestWhatAPlanTells(t *testing.T) {
 		"an event of 2030":    {script: saved + "event novel; summary", want: workdir.Planned{MayChange: true}},
 		"an unreadable event": {script: saved + `echo '{"@level":"info","type":"log","hook":1}'; summary`, want: workdir.Planned{MayChange: true}},
 		"drift":               {script: saved + "event resource_drift; summary", want: workdir.Planned{Drifted: true}},
-		"a warning":           {script: saved + "summary; diagnostic warning Careful", want: workdir.Planned{Warns: true}},
+		"a warning":           {script: saved + "summary; diagnostic warning Careful", want: workdir.Planned{Warns: true, Warnings: cli.Diagnostics{{Severity: "warning", Summary: "Careful"}}}},
 		"a lowered call":      {script: saved + `summary; touch "$TF_ASSERT_LOWERED_CALL_FILE"`, want: workdir.Planned{Warns: true, LoweredCall: true}},
 		"a lowered gate": {
 			script: saved + `summary; printf '%s\n' '{"type":"diagnostic","diagnostic":{"severity":"warning","address":"ephemeral.assert.x","detail":` +

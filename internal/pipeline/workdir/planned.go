@@ -19,6 +19,8 @@ type Planned struct {
 	LoweredGates []string
 	// LoweredCall is whether the same happened to a call of the provider's function that.
 	LoweredCall bool
+	// Warnings holds all but those of lowered gates.
+	Warnings cli.Diagnostics
 	// OpenedEphemerals holds the address of each ephemeral resource that was opened.
 	OpenedEphemerals map[string]bool
 }
@@ -27,6 +29,8 @@ func (p *Planned) note(event cli.Event) {
 	switch {
 	case event.Diagnostic != nil && gate.IsLowered(event.Diagnostic.Detail):
 		p.LoweredGates = append(p.LoweredGates, event.Diagnostic.Address)
+	case event.Diagnostic != nil && !event.Diagnostic.IsError():
+		p.Warnings = append(p.Warnings, *event.Diagnostic)
 	case event.OpensEphemeral() && p.OpenedEphemerals == nil:
 		p.OpenedEphemerals = map[string]bool{event.Hook.Resource.Address: true}
 	case event.OpensEphemeral():

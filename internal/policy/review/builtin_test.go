@@ -108,7 +108,8 @@ func TestResourceGates(t *testing.T) {
 		gate("assert_http.judged", `{"severity": "warning"}`, `{"passed": true, "failed": true, "error_message": true}`),
 		gate("assert.lowered", `{"passed": false}`, `{}`),
 		resource{address: "assert.removed", actions: "delete", change: `"before": {"passed": false}, "after": null`, entry: ours},
-	), outcome, "deferred_gate unknown error assert.waits", "failed_gate fail error assert.lowered")
+	), outcome, "deferred_gate unknown error assert.waits", "failed_gate fail error assert.lowered",
+		"gate_warning unknown warning assert_http.judged")
 }
 
 func TestInvocationsAndPartialPlans(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/builtin"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
@@ -25,13 +26,16 @@ type Facts struct {
 	// Sketch is the source of a plan that a test describes, whose resources may lack attributes.
 	Sketch *eval.Sketch
 
-	// Observed is set if the caller ran the plan itself, so that the next two are complete.
+	// Observed is set if the caller ran the plan itself, so that the next four are complete.
 	Observed bool
 	// OpenedEphemerals holds the address of each ephemeral resource that Terraform opened.
 	OpenedEphemerals map[string]bool
 	// LoweredGates holds the address of each gate whose error max_severity lowered,
 	// and [policy.ThatFunction] for any call of it.
 	LoweredGates []string
+	// WarnedGates holds the address of each gate that failed at severity warning, and Warnings the other warnings.
+	WarnedGates []string
+	Warnings    []builtin.Warning
 	// MaxSeverity is the value of TF_ASSERT_MAX_SEVERITY here, which matters if the plan was not observed.
 	MaxSeverity string
 

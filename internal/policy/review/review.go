@@ -70,6 +70,7 @@ func builtInFindings(in *input) []result.Finding {
 		Source: in.source.tree, SourceError: in.source.readError, OpenedEphemerals: in.facts.OpenedEphemerals,
 		Finder: in.source.finder, ProviderArguments: in.source.declaredProviderArguments,
 		Observed: in.facts.Observed, LoweredGates: in.facts.LoweredGates, MaxSeverity: in.facts.MaxSeverity,
+		WarnedGates: in.facts.WarnedGates, Warnings: in.facts.Warnings,
 	})
 	for i, finding := range findings {
 		if finding.Address != "" {

@@ -77,7 +77,8 @@ func (p *Progress) Start(name string) *Root {
 }
 
 // Finish prints a root's outcome and, below it, what was held of its output.
-// The root need not have been started. On a terminal, where nothing folds, an unchanged root's output is left out.
+// The root need not have been started. On a terminal, where nothing folds, an unchanged root's output is left out
+// unless it has a warning, for whose details the report points here.
 func (p *Progress) Finish(root result.Root) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -93,7 +94,7 @@ func (p *Progress) Finish(root result.Root) {
 	}
 	line := fmt.Sprintf("[%d/%d] %s", p.done, p.total, report.RootLine(root, p.colors))
 	switch {
-	case output == "" || p.screen != nil && root.Status == result.Unchanged:
+	case output == "" || p.screen != nil && root.Status == result.Unchanged && !strings.Contains(output, "Warning: "):
 		p.print(line + "\n")
 	case p.ci != nil:
 		start, end := p.ci.Group(p.done, line)

@@ -113,6 +113,18 @@ func TestProgressOnATerminal(t *testing.T) {
 	})
 }
 
+func TestATerminalShowsTheWarningsOfAnUnchangedRoot(t *testing.T) {
+	t.Parallel()
+	var s fakeTerminal
+	p := newProgress(&s, nil, 2, sized(100, 24), false)
+	_, _ = p.Start("dns").Write([]byte("Warning: Deprecated\n"))
+	p.Finish(result.Root{Name: "dns", Status: result.Unchanged})
+	p.Close()
+	if !strings.Contains(s.text, "Warning: Deprecated") {
+		t.Errorf("the terminal shows %q", s.text)
+	}
+}
+
 func TestTheDisplayFitsAnyTerminal(t *testing.T) {
 	t.Parallel()
 	roots := slices.Repeat([]rootStatus{{

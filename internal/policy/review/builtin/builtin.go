@@ -1,7 +1,7 @@
 // Package builtin holds the rules that judge every plan, whatever its rules files say.
 //
 // Three of them keep the promise of a gate where Terraform does not: deferred_gate, delete_before_gate and failed_gate.
-// The others warn of what a plan does not show.
+// The others pass on warnings, and warn of what a plan does not show.
 package builtin
 
 import (
@@ -30,12 +30,15 @@ type Input struct {
 	// ProviderArguments returns those of a provider block, if its source is at hand.
 	ProviderArguments func(*plan.ProviderConfig) (cty.Value, bool)
 
-	// Observed is set if the caller ran the plan itself, so that the next two are complete.
+	// Observed is set if the caller ran the plan itself, so that the next four are complete.
 	Observed bool
 	// OpenedEphemerals holds the address of each ephemeral resource that Terraform opened.
 	OpenedEphemerals map[string]bool
 	// LoweredGates holds the address of each gate whose error max_severity lowered.
 	LoweredGates []string
+	// WarnedGates holds the address of each gate that failed at severity warning, and Warnings the other warnings.
+	WarnedGates []string
+	Warnings    []Warning
 	// MaxSeverity is the value of TF_ASSERT_MAX_SEVERITY here, which matters if the plan was not observed.
 	MaxSeverity string
 }
@@ -51,7 +54,8 @@ func Findings(in Input) []result.Finding {
 	gates := findGates(in, ephemeral)
 	return slices.Concat(
 		deferredGates(in.Plan, gates), unread, deletesBeforeGates(in, gates), failedGates(in, gates),
-		failedCheckBlocks(in.Plan), invokedActions(in.Plan), partialPlan(in))
+		gateWarnings(in, gates), failedCheckBlocks(in.Plan), invokedActions(in.Plan), partialPlan(in),
+		terraformWarnings(in))
 }
 
 func warning(rule, address, message string) result.Finding {

@@ -30,7 +30,7 @@ func failedGates(in Input, gates []*gateInstance) (findings []result.Finding) {
 			address, checks, onlyForDestroy))
 	}
 	for _, g := range gates {
-		if lowered := g.loweredChecks(); len(lowered) > 0 {
+		if lowered := g.failedChecks(gate.Error); len(lowered) > 0 {
 			failed(g.address, g.checkNames(lowered))
 		}
 	}

@@ -182,16 +182,17 @@ func worstSeverity(checks []gateCheck) gate.Severity {
 	return worst
 }
 
-// loweredChecks returns those that the plan shows to have failed, although they should have stopped it.
-func (g *gateInstance) loweredChecks() []gateCheck {
+// failedChecks returns those of a severity that the plan shows to have failed. An error among them was lowered, or
+// there would be no plan.
+func (g *gateInstance) failedChecks(severity gate.Severity) []gateCheck {
 	passed := expr.Field(g.value, "passed")
 	failed := map[string]bool{"": true}
 	switch {
 	case g.form == gate.Ephemeral:
 		return slices.DeleteFunc(g.checks(), func(check gateCheck) bool {
-			return g.deferredBecause != "" || !check.isFalse || check.severity != gate.Error
+			return g.deferredBecause != "" || !check.isFalse || check.severity != severity
 		})
-	case g.form == gate.Resource && !passed.IsKnown() && g.deferredBecause == "":
+	case severity == gate.Error && g.form == gate.Resource && !passed.IsKnown() && g.deferredBecause == "":
 		// It has run, and only a failure can come out otherwise during apply.
 	case !isFalse(passed):
 		return nil
@@ -202,15 +203,18 @@ func (g *gateInstance) loweredChecks() []gateCheck {
 		}
 	}
 	return slices.DeleteFunc(g.checks(), func(check gateCheck) bool {
-		return !failed[check.name] || check.severity != gate.Error
+		return !failed[check.name] || check.severity != severity
 	})
 }
 
 // isKnownToHold reports whether the arguments show that the gate has no error.
 func (g *gateInstance) isKnownToHold() bool {
-	decided := g.gateType == gate.Assert &&
+	return g.hasKnownConditions() || worstSeverity(g.checks()) != gate.Error
+}
+
+func (g *gateInstance) hasKnownConditions() bool {
+	return g.gateType == gate.Assert &&
 		expr.Field(g.value, "condition").IsKnown() && expr.Field(g.value, "checks").IsWhollyKnown()
-	return decided || worstSeverity(g.checks()) != gate.Error
 }
 
 func (g *gateInstance) fixForDeferral() string {
