@@ -62,9 +62,10 @@ func decodeWaiver(block *hcl.Block, ctx *hcl.EvalContext) (*Waiver, hcl.Diagnost
 	return waiver, args.Diags
 }
 
-// isAboutObjects is false for a built-in rule whose findings have a selector, a rule or a folder for an address.
+// isAboutObjects is false for a built-in rule whose findings can have a selector, a rule, a folder or a heading for an
+// address.
 func isAboutObjects(rule string) bool {
-	return !slices.Contains([]string{NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, StillRead}, rule)
+	return !slices.Contains([]string{TerraformWarning, NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, StillRead}, rule)
 }
 
 // WaiverSet applies the waivers of a policy to findings, and remembers which it has used.
