@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
@@ -39,26 +37,6 @@ func haltFor(err error) *halt {
 		return &halt{result.Skipped, "The run was interrupted first."}
 	}
 	return &halt{result.Failed, strings.TrimSuffix(err.Error(), ".") + "."}
-}
-
-// errorSummaries lists the first of Terraform's errors, each with its summary and its place, and without secrets.
-func errorSummaries(errs cli.Diagnostics, known *secrets.Set) string {
-	const most, longest = 5, 200
-	var list strings.Builder
-	for _, e := range errs[:min(len(errs), most)] {
-		summary, where := e.Summary, strings.Trim(e.Address+", "+e.Location(), ", ")
-		known.Publish(&summary)
-		known.Publish(&where)
-		summary, _, _ = strings.Cut(summary, "\n")
-		list.WriteString("\nError: " + logtext.Shorten(summary, longest))
-		if where != "" {
-			fmt.Fprintf(&list, " (%s)", where)
-		}
-	}
-	if len(errs) > most {
-		fmt.Fprintf(&list, "\nand %d more", len(errs)-most)
-	}
-	return list.String()
 }
 
 // variableSecrets returns the values of a root's sensitive and ephemeral variables, which are known before any plan.

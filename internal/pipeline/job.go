@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -435,38 +434,15 @@ func (j *job) planFailed(ctx context.Context, err error) error {
 	return j.failed(ctx, failure, nil)
 }
 
-// failed words the failure of a Terraform command for the results. It leaves out the details of the errors, which can
-// quote any value, and which only a CI system's log masks. A provider can put a value in a summary too, so those are
-// given only if the secrets are known. p is nil if the plan has not been read.
+// failed words the failure of a Terraform command for the results. p is nil if the plan has not been read.
 func (j *job) failed(ctx context.Context, failure *workdir.Failure, p *plan.Plan) error {
-	var known *secrets.Set
-	knowsAll := false
-	if len(failure.Errors) > 0 {
-		known, knowsAll = j.knownSecrets(ctx, p)
-	}
 	j.outcome.Lock = failure.Lock
-	known.Publish(j.outcome.Lock)
-	if !knowsAll {
+	if len(failure.Errors) == 0 {
 		return failure
 	}
-	return halted(result.Failed, "%v%s", failure, errorSummaries(failure.Errors, known))
-}
-
-// knownSecrets returns the secrets of the root's variables and of its plan, which it reads if p is nil: Terraform also
-// saves a plan that fails midway. It reports false if that plan cannot be read.
-func (j *job) knownSecrets(ctx context.Context, p *plan.Plan) (_ *secrets.Set, ok bool) {
-	given := variableSecrets(j.root)
-	if p != nil {
-		return secrets.Join(given, p.Secrets()), true
-	}
-	if _, err := os.Stat(string(j.file)); errors.Is(err, os.ErrNotExist) {
-		return given, true
-	}
-	shown, err := j.workdir.Show(ctx, j.file, false)
-	if err != nil {
-		return given, false
-	}
-	return secrets.Join(given, plan.SecretsIn(shown.JSON, j.originOf(j.file))), true
+	filter := j.diagnosticFilter(ctx, p)
+	filter.known.Publish(j.outcome.Lock)
+	return halted(result.Failed, "%v%s", failure, filter.list(failure.Errors))
 }
 
 // upstream returns what the roots before this one, however far back, are about to do.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
@@ -55,31 +56,18 @@ func (s secrecies) ofOutput(owner *Root, name string) secrets.Secrecy {
 	case output == nil:
 	case output.Sensitive:
 		s[key] = secrets.Secret
-	case owner.Tree.Module.Problems == nil && !s.mayHoldUnmarkedSecret(owner, name):
+	case owner.Tree.Module.Problems == nil && s.isPublic(owner, name):
 		s[key] = secrets.Public
 	}
 	return s[key]
 }
 
-// mayHoldUnmarkedSecret looks for the two places in which Terraform drops a mark.
-func (s secrecies) mayHoldUnmarkedSecret(owner *Root, output string) bool {
-	for address, references := range owner.Tree.FeedersOf([]string{"output." + output}, true).Reads {
-		resource := owner.Tree.Resource(address)
-		for _, steps := range references {
-			steps = slices.Concat(steps, []string{"", ""})
-			reads := func(attribute string) bool { return steps[0] == attribute || steps[0] == "" }
-			switch {
-			case resource.Mode == addrs.Data && resource.Type == "terraform_remote_state" && reads("outputs"):
-				isOfBlock := func(read StateRead) bool { return addrs.WithoutKeys(read.Address) == address }
-				if s.ofReads(owner, steps[1], isOfBlock) != secrets.Public {
-					return true
-				}
-			case resource.Type == "terraform_data" && reads("output"):
-				if owner.Tree.FeedersOf([]string{address}, true).HasSensitiveVariable {
-					return true
-				}
-			}
-		}
-	}
-	return false
+// isPublic reports whether nothing reaches an output but public values, those of other states among them.
+func (s secrecies) isPublic(owner *Root, output string) bool {
+	sources := owner.Tree.SecretsInOutput(output)
+	sources.StateOutputs = slices.DeleteFunc(sources.StateOutputs, func(reading config.Reading) bool {
+		isOfBlock := func(read StateRead) bool { return addrs.WithoutKeys(read.Address) == reading.Address }
+		return s.ofReads(owner, reading.Name, isOfBlock) == secrets.Public
+	})
+	return sources.IsEmpty()
 }

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/limit"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
@@ -110,8 +109,9 @@ func ParseSketch(data []byte) (*Plan, error) {
 	return p, nil
 }
 
-// SecretsIn returns the secrets in the output of "show -json", even for a plan that errored or cannot be reviewed.
-func SecretsIn(shown []byte, origin secrets.Origin) *secrets.Set {
+// ParseUnchecked reads the output of "show -json" even for a plan that errored, or else returns nil. The plan is good
+// for finding its secrets, but not for a review.
+func ParseUnchecked(shown []byte) *Plan {
 	doc, _, err := readDocument(skipSpace(withoutLogLines(shown)))
 	if err != nil {
 		return nil
@@ -120,8 +120,7 @@ func SecretsIn(shown []byte, origin secrets.Origin) *secrets.Set {
 	if err != nil {
 		return nil
 	}
-	p.Origin = origin
-	return p.Secrets()
+	return p
 }
 
 // ReadUnchanged returns the resources, without any values, of a saved plan that is known to change nothing. Its

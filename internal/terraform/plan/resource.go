@@ -121,6 +121,12 @@ func (r *Resource) Select(side Side, names map[string]bool) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
+// IsUnknown reports whether a part of an attribute, or for "" of any attribute, is known only after apply.
+func (r *Resource) IsUnknown(attribute string) bool {
+	unknown := rawjson.ParseMasks(r.afterUnknown)
+	return unknown != nil && (attribute == "" || unknown.CoversAll() || unknown.Part(attribute) != nil)
+}
+
 // SensitiveMask says which parts of the object are sensitive, on either side.
 func (r *Resource) SensitiveMask() *rawjson.Mask {
 	sensitive := r.Change.SensitiveMask()

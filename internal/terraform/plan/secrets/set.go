@@ -6,6 +6,7 @@
 package secrets
 
 import (
+	"maps"
 	"reflect"
 
 	"github.com/zclconf/go-cty/cty"
@@ -25,6 +26,7 @@ type Set struct {
 	collect   func(*collection)
 	collected once.Value[*collection]
 	finder    once.Value[*redact.Secrets]
+	long      once.Value[*Set]
 }
 
 // InPlan returns the secrets of a plan. It calls describe when they are first needed.
@@ -49,6 +51,14 @@ func Join(sets ...*Set) *Set {
 		for _, part := range parts {
 			union.addAll(part)
 		}
+	}}
+}
+
+// without returns the set without some of its secrets.
+func (s *Set) without(drops func(secret string) bool) *Set {
+	return &Set{collect: func(c *collection) {
+		c.addAll(s.content())
+		maps.DeleteFunc(c.values, func(secret string, _ bool) bool { return drops(secret) })
 	}}
 }
 
@@ -130,6 +140,16 @@ func (s *Set) Publish(target any) {
 	}
 	s.publish(value)
 }
+
+// PublishWords is [Set.Publish] for sentences of Terraform's or ours, which quote no value. A short secret that is
+// found there is not a copy, so it hides only the long ones.
+func (s *Set) PublishWords(target any) {
+	if s != nil {
+		s.long.Get(func() *Set { return s.without(isShort) }).Publish(target)
+	}
+}
+
+func isShort(secret string) bool { return len(secret) < redact.MinAnywhere }
 
 func (s *Set) publish(value reflect.Value) {
 	switch value.Kind() {

@@ -270,12 +270,12 @@ func TestWhatTakesTurnsWithASecretIsOne(t *testing.T) {
 func TestAnErroredPlanStillHasSecrets(t *testing.T) {
 	t.Parallel()
 	shown := document(`"errored": true, "output_changes": {"o": {"after": "hunter2", "after_sensitive": true}}`)
-	if got := published(plan.SecretsIn([]byte(shown), secrets.Origin{}), "got hunter2"); got != "got *" {
+	if got := published(plan.ParseUnchecked([]byte(shown)).Secrets(), "got hunter2"); got != "got *" {
 		t.Errorf("got %q", got)
 	}
 	for _, other := range []string{"", "x", "[1]", "{", `"a"`} {
-		if got := published(plan.SecretsIn([]byte(other), secrets.Origin{}), "text"); got != "text" {
-			t.Errorf("%q: got %q", other, got)
+		if plan.ParseUnchecked([]byte(other)) != nil {
+			t.Errorf("%q is a plan", other)
 		}
 	}
 }

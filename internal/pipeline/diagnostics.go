@@ -1,0 +1,150 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
+)
+
+// headingInLog stands for a heading that cannot be published.
+const headingInLog = "The provider's message may hold a secret, so it is only in the log"
+
+// diagnosticFilter says what of a root's errors and warnings may be published. A detail never may: it can quote any
+// value, and only a CI system's log masks those.
+type diagnosticFilter struct {
+	known *secrets.Set
+	// tree is nil if the configuration or the plan cannot be read.
+	tree *config.Tree
+	// planned holds the instances of each block in the plan.
+	planned map[string][]*plan.Resource
+}
+
+// diagnosticFilter reads the job's plan if p is nil, since Terraform also saves a plan that fails midway.
+func (j *job) diagnosticFilter(ctx context.Context, p *plan.Plan) diagnosticFilter {
+	f := diagnosticFilter{known: variableSecrets(j.root), planned: map[string][]*plan.Resource{}}
+	if _, err := os.Stat(string(j.file)); p == nil && !errors.Is(err, os.ErrNotExist) {
+		shown, err := j.workdir.Show(ctx, j.file, false)
+		if p = plan.ParseUnchecked(shown.JSON); err != nil || p == nil {
+			return f
+		}
+		p.Origin = j.originOf(j.file)
+	}
+	if p != nil {
+		f.known = secrets.Join(f.known, p.Secrets())
+		for _, resource := range p.Resources {
+			block := addrs.WithoutKeys(resource.Address)
+			f.planned[block] = append(f.planned[block], resource)
+		}
+	}
+	if j.root.Tree != nil {
+		f.tree, _ = eval.WithInstalled(j.root.Tree, j.root.DataDir())
+	}
+	return f
+}
+
+// heading returns one line for the summary of an error or a warning, which is fit to publish.
+// A provider can put any value in a summary, so that is given only if the search knows all of the provider's secrets.
+func (f diagnosticFilter) heading(d cli.Diagnostic) string {
+	const longest = 200
+	fixed := fixedHeading.FindString(d.Summary)
+	if fixed == d.Summary {
+		return fixed
+	}
+	heading := d.Summary
+	switch {
+	case isTerraformsOwn(d):
+		f.known.PublishWords(&heading)
+	case f.knowsSecretsOf(d.Address):
+		rest := heading[len(fixed):]
+		f.known.Publish(&rest)
+		heading = fixed + rest
+	case fixed != "":
+		return fixed
+	default:
+		return headingInLog
+	}
+	heading, _, _ = strings.Cut(heading, "\n")
+	return logtext.Shorten(heading, longest)
+}
+
+// fixedHeading matches the start of a summary that quotes no value, whoever wrote it. It lists those of gates, and
+// those of Terraform's that look like a provider's.
+var fixedHeading = regexp.MustCompile(`^(` +
+	`Assertion failed|(Command|HTTP|TCP) check failed|Check cannot be decided during plan` +
+	`|(local-exec|remote-exec|file) provisioner error|Resource (pre|post)condition failed` +
+	`|Provider produced (inconsistent (final plan|result after apply)|invalid plan)` +
+	`|Missing required argument|Conflicting configuration arguments|Invalid provider configuration` +
+	`|Error (acquiring|releasing) the state lock|Saved plan is stale|Failed to (save|persist) state( to backend)?` +
+	`|Inconsistent dependency lock file|Resource targeting is in effect|Applied changes may be incomplete` +
+	`|Values? for undeclared variables?|Argument is deprecated|Deprecated attribute` +
+	`)\b`)
+
+// isTerraformsOwn relies on Terraform to add an address whenever it gives a provider's diagnostic a place.
+func isTerraformsOwn(d cli.Diagnostic) bool {
+	isInProvider := d.Snippet != nil && strings.HasPrefix(d.Snippet.Context, "provider ")
+	return d.Address == "" && d.Range != nil && !isInProvider
+}
+
+// knowsSecretsOf reports whether the search knows each secret that a provider was given for a resource. Any other
+// address, or none, may be about any provider block.
+func (f diagnosticFilter) knowsSecretsOf(address string) bool {
+	if f.tree == nil {
+		return false
+	}
+	if provider := f.tree.SecretsInProviders(address); provider.Inline || !f.knows(provider) {
+		return false
+	}
+	if address == "" || strings.Contains(address, `provider["`) {
+		return true
+	}
+	isPlanned := slices.ContainsFunc(f.planned[addrs.WithoutKeys(address)], func(r *plan.Resource) bool {
+		return r.Address == address
+	})
+	if f.tree.Resource(address) == nil {
+		return isPlanned // Its block is gone, so it was given only its state.
+	}
+	block := f.tree.SecretsInBlock(address)
+	return f.knows(block) && (isPlanned || !block.Inline)
+}
+
+// knows reports whether the plan has all that is read from other blocks. It has nothing of an ephemeral resource.
+func (f diagnosticFilter) knows(sources config.SecretSources) bool {
+	isMissing := func(read config.Reading) bool {
+		instances := f.planned[read.Address]
+		return instances == nil || slices.ContainsFunc(instances, func(r *plan.Resource) bool {
+			return r.Mode == addrs.Ephemeral || r.IsUnknown(read.Name)
+		})
+	}
+	isUnread := func(read config.Reading) bool { return isMissing(config.Reading{Address: read.Address}) }
+	return !sources.Unread &&
+		!slices.ContainsFunc(sources.Attributes, isMissing) && !slices.ContainsFunc(sources.StateOutputs, isUnread)
+}
+
+// list gives the first of Terraform's errors, each with its heading and its place.
+func (f diagnosticFilter) list(errs cli.Diagnostics) string {
+	const most = 5
+	var list strings.Builder
+	for _, e := range errs[:min(len(errs), most)] {
+		list.WriteString("\nError: " + f.heading(e))
+		if where := strings.Trim(e.Address+", "+e.Location(), ", "); where != "" {
+			f.known.PublishWords(&where)
+			fmt.Fprintf(&list, " (%s)", where)
+		}
+	}
+	if len(errs) > most {
+		fmt.Fprintf(&list, "\nand %d more", len(errs)-most)
+	}
+	return list.String()
+}

@@ -1,0 +1,54 @@
+package pipeline
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+)
+
+func TestAHeadingIsPublishedOnlyIfTheProvidersSecretsAreKnown(t *testing.T) {
+	t.Parallel()
+	const blocks = `
+variable "password" { sensitive = true }
+resource "random_password" "old" {}
+resource "random_password" "new" {}
+ephemeral "random_password" "e" {}
+`
+	password := func(name string, unknown bool) object {
+		r := resourceChange("create", nil, object{})
+		r["address"], r["type"], r["name"] = "random_password."+name, "random_password", name
+		r["change"].(object)["after_unknown"] = object{"result": unknown, "id": true}
+		return r
+	}
+	place := &cli.Range{Filename: "main.tf", Start: cli.Position{Line: 1}}
+	refused := cli.Diagnostic{Summary: "refused", Address: "db_user.a", Range: place}
+	const ephemeral = "ephemeral.random_password.e.result"
+	for _, test := range []struct {
+		argument, token string
+		failure         cli.Diagnostic
+		want            string
+	}{
+		{"a = [var.password, random_password.old.result, random_password.new.id]", "var.password", refused, "refused"},
+		{"a = random_password.new.result", "var.password", refused, headingInLog + " (db_user.a, main.tf line 1)"},
+		{"a = " + ephemeral, "var.password", refused, headingInLog},
+		{`password = "literal"`, "var.password", refused, headingInLog},
+		{"", ephemeral, refused, headingInLog},
+		{"", `"literal"`, refused, headingInLog},
+		{"", ephemeral, cli.Diagnostic{Summary: "refused"}, headingInLog},
+		{"", ephemeral, cli.Diagnostic{Summary: "refused", Address: "db_user.gone"}, headingInLog},
+		{"", ephemeral, cli.Diagnostic{Summary: "Invalid index", Range: place}, "Invalid index"},
+		{"", ephemeral, cli.Diagnostic{Summary: "Saved plan is stale"}, "Saved plan is stale"},
+		{"", ephemeral, cli.Diagnostic{Summary: "Assertion failed: refused", Address: "db_user.a"}, "Assertion failed (db"},
+	} {
+		p := newFakeProject(t)
+		root := p.add(plans(object{"resource_changes": []any{password("old", false), password("new", true)}}))
+		root.Tree = p.read(blocks + `provider "db" { token = ` + test.token + " }\n" + `resource "db_user" "a" { ` + test.argument + ` }`)
+		root.apply = func(object) error { return &workdir.Failure{Errors: cli.Diagnostics{test.failure}} }
+		if got := p.want("deploy", result.Failed).Roots[0].Message; !strings.Contains(got, "\nError: "+test.want) {
+			t.Errorf("%+v: got %q", test, got)
+		}
+	}
+}
