@@ -50,6 +50,9 @@ func withBaselines(
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s: %d added, %d dropped, %d in all.\n",
 			logtext.OneLine(file.Name), update.Added, update.Dropped, update.Total)
+		for _, addition := range update.Additions {
+			fmt.Fprintf(cmd.ErrOrStderr(), "  + %s\n", logtext.OneLine(addition))
+		}
 	}
 	return r, nil
 }

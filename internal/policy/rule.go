@@ -142,6 +142,17 @@ func (r *Rule) ReadsChange() bool {
 	})
 }
 
+// IsAboutActions reports whether the rule judges what a plan does, and not only what exists after it.
+func (r *Rule) IsAboutActions() bool {
+	readsAction := func(e *expr.Expression) bool {
+		readsRelated := e.Related != nil && (e.Related.Named["actions"] != nil || e.Related.Named[expr.Before] != nil)
+		return readsRelated || e.Variables[expr.Plan].Has("destroy") ||
+			r.HasMode(PlanMode) && e.Variables[expr.Self].Has("destroy")
+	}
+	return r.Actions != 0 || r.HasMode(addrs.Action) || r.ReadsChange() ||
+		slices.ContainsFunc(r.Conditions(), readsAction)
+}
+
 // DependsOnRun reports whether the rule can find different things in two plans of the same code.
 func (r *Rule) DependsOnRun() bool {
 	readsPlan := slices.ContainsFunc(r.Conditions(), func(e *expr.Expression) bool { return e.Variables[expr.Plan] != nil })

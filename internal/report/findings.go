@@ -116,8 +116,13 @@ func baselineNotes(r *result.Result) []string {
 			}
 		}
 		slices.Sort(names)
-		notes = append(notes, fmt.Sprintf("%s in the baseline %s fixed: %s. Run with --write-baseline to drop %s.",
-			count(n, "finding"), agree(n, "is", "are"), firstFew(names), agree(n, "it", "them")))
+		note := fmt.Sprintf("%s in the baseline %s fixed: %s.",
+			count(n, "finding"), agree(n, "is", "are"), firstFew(names))
+		// Beside a new finding, the advice would read as the way to get past it.
+		if grades := countByGrade(r); grades[failed]+grades[undecided]+grades[warned] == 0 {
+			note += fmt.Sprintf(" Run with --write-baseline to drop %s.", agree(n, "it", "them"))
+		}
+		notes = append(notes, note)
 	}
 	return notes
 }

@@ -14,7 +14,7 @@ import (
 
 func TestABaselineEntryHidesNothingElse(t *testing.T) {
 	t.Parallel()
-	path, governing := filepath.Join(t.TempDir(), "baseline"), load(t, `forbid "keep" { actions = "delete" }`)
+	path, governing := filepath.Join(t.TempDir(), "baseline"), load(t, `forbid "none" {}`)
 	known := func(record bool, workspace string, resources ...resource) bool {
 		file, err := baseline.Read(path, "baseline")
 		if err != nil {
@@ -30,9 +30,8 @@ func TestABaselineEntryHidesNothingElse(t *testing.T) {
 		}
 		return slices.ContainsFunc(findings, func(finding result.Finding) bool { return finding.Known })
 	}
-	one := resource{address: "t.a", actions: "delete"}
-	twin := resource{address: "t.a", actions: "delete", entry: `"deposed": "1"`}
-	moved := resource{address: "t.a", actions: "delete", entry: `"previous_address": "t.db"`}
+	one := resource{address: "t.a", actions: "create"}
+	twin := one
 	known(true, "dev", one)
 	known(true, "default", one, twin)
 	for name, holds := range map[string]bool{
@@ -40,7 +39,6 @@ func TestABaselineEntryHidesNothingElse(t *testing.T) {
 		"another workspace":        !known(false, "prod", one),
 		"one more at the address":  !known(false, "dev", one, twin),
 		"as many as were recorded": known(false, "", one, twin),
-		"moved onto the address":   !known(false, "dev", moved),
 	} {
 		if !holds {
 			t.Error(name)
@@ -72,4 +70,34 @@ func TestABaselineNeverKnowsHowARunWasMade(t *testing.T) {
 	known := func(f result.Finding) string { return fmt.Sprint(f.Rule, " ", f.Known) }
 	wantFindings(t, reviewWith(t, governing, planOf(t, created("t.a")...), facts), known,
 		"f true", "failed_gate false", "partial_plan false")
+}
+
+func TestABaselineNeverKnowsWhatAPlanDoes(t *testing.T) {
+	t.Parallel()
+	for rule, want := range map[string]bool{
+		`forbid "r" {}`: true,
+		`forbid "r" { where = plan.workspace != "x" }`:                                               true,
+		`forbid "r" { where = length(resources("t")) > 0 }`:                                          true,
+		`forbid "r" { actions = "delete" }`:                                                          false,
+		`forbid "r" { actions = "create" }`:                                                          false,
+		`forbid "r" { where = contains(resource.actions, "replace") }`:                               false,
+		`forbid "r" { where = before != null }`:                                                      false,
+		`forbid "r" { where = anytrue([for r in resources("t") : contains(r.actions, "replace")]) }`: false,
+		`forbid "r" { where = !plan.destroy }`:                                                       false,
+		`forbid "r" {;mode = "plan";where = !self.destroy;}`:                                         false,
+	} {
+		file, err := baseline.Read(filepath.Join(t.TempDir(), "baseline"), "baseline")
+		if err != nil {
+			t.Fatal(err)
+		}
+		file.StartRecording()
+		governing := load(t, rule)
+		governing.Baselines = baseline.Uses{{Baseline: file, Root: ".", Excuses: func(string) bool { return true }}}
+		replaced := planOf(t, resource{address: "t.a", actions: "delete create", change: `"before": {}, "after": {}`})
+		findings := reviewWith(t, governing, replaced, review.Facts{}).Findings
+		update, err := file.Save()
+		if err != nil || len(findings) != 1 || findings[0].Known != want || (update.Added > 0) != want {
+			t.Errorf("%s: got %+v, %+v and %v", rule, findings, update, err)
+		}
+	}
 }

@@ -12,9 +12,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/baseline"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/builtin"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
@@ -83,7 +83,8 @@ func builtInFindings(in *input) []result.Finding {
 // excuse applies the waivers and the baselines, and masks the secrets in all findings, the open ones too.
 func excuse(out *result.Review, governing policy.Policy, objects []object, in *input) {
 	waivers := policy.NewWaiverSet(governing, in.facts.Now)
-	finish := func(finding *result.Finding) (movedFrom string) {
+	finish := func(finding *result.Finding) {
+		movedFrom := ""
 		finding.Root, finding.Plan = in.facts.Root, in.facts.Plan
 		if previous := in.movedAndLost(finding.Address); previous != "" && isAboutLoss(finding.Rule, governing.Rules) {
 			// What excuses the loss of the object at one address must not excuse that of another which is moved there.
@@ -91,15 +92,9 @@ func excuse(out *result.Review, governing policy.Policy, objects []object, in *i
 		}
 		waivers.Apply(finding, movedFrom)
 		in.plan.Secrets().Publish(finding)
-		return movedFrom
 	}
-	var candidates []baseline.Candidate
 	for i := range out.Findings {
-		finding := &out.Findings[i]
-		// These two rules judge how one run was made, and not what is in the configuration.
-		if movedFrom := finish(finding); finding.Rule != policy.FailedGate && finding.Rule != policy.PartialPlan {
-			candidates = append(candidates, baseline.Candidate{Finding: finding, MovedFrom: movedFrom})
-		}
+		finish(&out.Findings[i])
 	}
 	out.Selectors = append(out.Selectors, checkWaivers(governing, waivers, objects, in)...)
 	for _, selector := range out.Selectors {
@@ -108,8 +103,19 @@ func excuse(out *result.Review, governing policy.Policy, objects []object, in *i
 		}
 	}
 	if len(governing.Baselines) > 0 {
-		out.Fixed = governing.Baselines.Apply(in.facts.Root, in.facts.Workspace, candidates)
+		out.Fixed = governing.Baselines.Without(rulesAboutActions(governing.Rules)).
+			Apply(in.facts.Root, in.facts.Workspace, out.Findings)
 	}
+}
+
+// rulesAboutActions tells the rules that judge what one run does. A baseline is for what exists: an entry for a
+// deletion would let every later plan delete that resource.
+func rulesAboutActions(rules []*policy.Rule) func(name string) bool {
+	names := graph.Set([]string{policy.DeleteBeforeGate, policy.FailedGate, policy.InvokedAction, policy.PartialPlan})
+	for _, rule := range rules {
+		names[rule.Name] = rule.IsAboutActions()
+	}
+	return func(name string) bool { return names[name] }
 }
 
 // isAboutLoss reports whether the findings of a rule may be about deleting or forgetting a resource.

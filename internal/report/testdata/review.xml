@@ -23,7 +23,7 @@
   <testsuite name="verdict" tests="1" failures="1" skipped="0">
     <testcase classname="tfassert" name="review">
       <failure message="4 rules, 42 resources: 1 failed, 1 unknown, 1 warning, 1 waived, 1 known. Do not apply this plan.">4 rules, 42 resources: 1 failed, 1 unknown, 1 warning, 1 waived, 1 known. Do not apply this plan.</failure>
-      <system-out>4 rules, 42 resources: 1 failed, 1 unknown, 1 warning, 1 waived, 1 known. Do not apply this plan.&#xA;Changes: 2 create, 2 delete.&#xA;Read the rules file tfassert.hcl.&#xA;1 known finding is in the baseline.&#xA;1 finding in the baseline is fixed: owned aws_instance.mended. Run with --write-baseline to drop it.&#xA;&#xA;DELETE   aws_db_instance.scratch&#xA;REPLACE  aws_db_instance.main</system-out>
+      <system-out>4 rules, 42 resources: 1 failed, 1 unknown, 1 warning, 1 waived, 1 known. Do not apply this plan.&#xA;Changes: 2 create, 2 delete.&#xA;Read the rules file tfassert.hcl.&#xA;1 known finding is in the baseline.&#xA;1 finding in the baseline is fixed: owned aws_instance.mended.&#xA;&#xA;DELETE   aws_db_instance.scratch&#xA;REPLACE  aws_db_instance.main</system-out>
     </testcase>
   </testsuite>
 </testsuites>

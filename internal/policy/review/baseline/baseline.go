@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -47,7 +48,7 @@ type stateKey struct {
 type entry struct {
 	Rule    string `json:"rule"`
 	Address string `json:"address,omitempty"`
-	// MovedFrom is set for the deletion of a resource that the plan also moves.
+	// MovedFrom is in some files, on the entry of a deletion. No finding has it, so that entry excuses nothing.
 	MovedFrom string               `json:"moved_from,omitempty"`
 	Status    result.FindingStatus `json:"status"`
 }
@@ -70,6 +71,18 @@ type entryLine struct {
 
 func (l entryLine) isComplete() bool {
 	return l.Root != "" && l.Rule != "" && l.Count >= 0
+}
+
+// String describes the entry for people.
+func (l entryLine) String() string {
+	text := strings.TrimSpace(l.Rule+" "+l.Address) + " in " + l.Root
+	if l.Workspace != "" {
+		text += ", workspace " + l.Workspace
+	}
+	if l.Count > 1 {
+		return fmt.Sprintf("%s (%s, %d times)", text, l.Status, l.Count)
+	}
+	return fmt.Sprintf("%s (%s)", text, l.Status)
 }
 
 // Read takes a file that does not exist for an empty baseline. Its errors call the file by name.
@@ -119,7 +132,7 @@ func parse(content []byte, name string) (map[stateKey]entries, error) {
 			hasHeader = true
 		case json.Unmarshal(text, &line, json.RejectUnknownMembers(true)) != nil || !line.isComplete():
 			return nil, broken("a line must be a JSON object with root, rule, status " +
-				"and perhaps address, workspace, moved_from and count")
+				"and perhaps address, workspace and count")
 		case line.Status != result.Fail && line.Status != result.Unknown:
 			return nil, broken(`the status must be "fail" or "unknown"`)
 		case known[line.stateKey] == nil:
@@ -147,9 +160,11 @@ func (b *Baseline) record(key stateKey, found entries) {
 	b.recorded[key] = found
 }
 
-// Update counts what [Baseline.Save] did.
+// Update says what [Baseline.Save] did.
 type Update struct {
 	Added, Dropped, Total int
+	// Additions describes each entry that was added, in the order of the file.
+	Additions []string
 }
 
 // Save writes the entries of the roots that were reviewed since [Baseline.StartRecording], and keeps those of all others.
@@ -163,7 +178,13 @@ func (b *Baseline) Save() (update Update, err error) {
 		if err != nil {
 			return nil, err
 		}
-		for root, found := range b.recorded {
+		for _, root := range slices.SortedFunc(maps.Keys(b.recorded), stateKey.compare) {
+			found := b.recorded[root]
+			for _, entry := range found.sorted() {
+				if found[entry] > known[root][entry] {
+					update.Additions = append(update.Additions, entryLine{root, entry, found[entry]}.String())
+				}
+			}
 			update.Added += found.countMissingFrom(known[root])
 			update.Dropped += known[root].countMissingFrom(found)
 			known[root] = found

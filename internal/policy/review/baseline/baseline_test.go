@@ -24,11 +24,7 @@ func TestABaselineKnowsJustWhatWasLastRecordedForEachRoot(t *testing.T) {
 	}
 	apply := func(file *baseline.Baseline, root string, findings []result.Finding) result.Review {
 		got := result.Review{Findings: slices.Clone(findings)}
-		var candidates []baseline.Candidate
-		for i := range got.Findings {
-			candidates = append(candidates, baseline.Candidate{Finding: &got.Findings[i]})
-		}
-		got.Fixed = baseline.Uses{{Baseline: file, Root: root, Excuses: func(string) bool { return true }}}.Apply(root, "", candidates)
+		got.Fixed = baseline.Uses{{Baseline: file, Root: root, Excuses: func(string) bool { return true }}}.Apply(root, "", got.Findings)
 		return got
 	}
 	var possible []result.Finding

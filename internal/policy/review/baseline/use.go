@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
@@ -37,21 +38,23 @@ func (u Use) key(workspace string) stateKey {
 // Uses are the baselines of one root, outermost first.
 type Uses []Use
 
-// Candidate is a finding that a baseline may know.
-type Candidate struct {
-	Finding *result.Finding
-	// MovedFrom is the address from which the plan moves what the finding says it deletes, or "".
-	MovedFrom string
+// Without returns the same baselines, but they neither know nor record the findings of some rules.
+func (all Uses) Without(isLeftOut func(rule string) bool) Uses {
+	limited := slices.Clone(all)
+	for i, use := range all {
+		limited[i].Excuses = func(rule string) bool { return use.Excuses(rule) && !isLeftOut(rule) }
+	}
+	return limited
 }
 
 // Apply marks the known findings of one root's review, and returns the entries that it no longer has.
 //
 // A known finding keeps its status, so that a reader of results which does not understand baselines fails closed.
-func (all Uses) Apply(root, workspace string, candidates []Candidate) (fixed []result.FixedFinding) {
+func (all Uses) Apply(root, workspace string, findings []result.Finding) (fixed []result.FixedFinding) {
 	found := map[entry][]*result.Finding{}
-	for _, candidate := range candidates {
-		if finding := candidate.Finding; finding.Status != result.Waived {
-			key := entry{finding.Rule, finding.Address, candidate.MovedFrom, finding.Status}
+	for i := range findings {
+		if finding := &findings[i]; finding.Status != result.Waived {
+			key := entry{Rule: finding.Rule, Address: finding.Address, Status: finding.Status}
 			found[key] = append(found[key], finding)
 		}
 	}
