@@ -19,7 +19,7 @@ func addRuleFlags(cmd *cobra.Command) *project.Sources {
 	sources := &project.Sources{}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&sources.Paths, "rules", nil,
-		"also read rules from this `file` or directory; can be repeated")
+		"also read rules from this `file` or directory, which the project cannot waive; can be repeated")
 	flags.BoolVar(&sources.Isolated, "isolated", false, "read only what --rules names, and no "+project.FileName)
 	flags.StringArrayVar(&sources.Require, "require", nil,
 		"fail unless a resource of this `type` will exist in some module; can be repeated")

@@ -45,6 +45,7 @@ const (
 	UnusedWaiver     = "unused_waiver"
 	UndeclaredRoot   = "undeclared_root"
 	RemovedRoot      = "removed_root"
+	MovedRoot        = "moved_root"
 	StillRead        = "still_read"
 )
 
@@ -52,7 +53,7 @@ const (
 func BuiltInRules() []string {
 	return []string{
 		DeferredGate, DeleteBeforeGate, FailedGate, GateWarning, TerraformWarning, CheckBlock, InvokedAction, PartialPlan,
-		NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, StillRead,
+		NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, MovedRoot, StillRead,
 	}
 }
 

@@ -65,7 +65,8 @@ func decodeWaiver(block *hcl.Block, ctx *hcl.EvalContext) (*Waiver, hcl.Diagnost
 // isAboutObjects is false for a built-in rule whose findings can have a selector, a rule, a folder or a heading for an
 // address.
 func isAboutObjects(rule string) bool {
-	return !slices.Contains([]string{TerraformWarning, NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, StillRead}, rule)
+	others := []string{TerraformWarning, NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, MovedRoot, StillRead}
+	return !slices.Contains(others, rule)
 }
 
 // WaiverSet applies the waivers of a policy to findings, and remembers which it has used.

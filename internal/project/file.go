@@ -24,6 +24,8 @@ type File struct {
 	Paths []string
 	// Above is the next file up, or nil.
 	Above *File
+	// Central is set for the files of --rules, which stand above the outermost tfassert.hcl and have its Dir.
+	Central bool
 
 	*policy.Declarations
 	Roots      []*RootDeclaration
@@ -33,7 +35,7 @@ type File struct {
 	// Baseline is the absolute path that the baseline argument names, or "".
 	Baseline string
 
-	// onlyFlags is set if there is no tfassert.hcl in Dir, which is then the current directory.
+	// onlyFlags is set if the file holds only what flags give, and is not the tfassert.hcl of Dir.
 	onlyFlags bool
 	// parsed is keyed by the entries of Paths.
 	parsed map[string]*hcl.File
@@ -62,6 +64,11 @@ func (f *File) Outermost() *File {
 		return f
 	}
 	return f.Above.Outermost()
+}
+
+// IsLower reports whether the file has a folder below that of another file.
+func (f *File) IsLower() bool {
+	return f.Above != nil && !f.Above.Central
 }
 
 // IsAtOrAbove reports whether other is this file, or a lower one.

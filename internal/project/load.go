@@ -189,12 +189,28 @@ func (l *loader) decodeDiscovery() {
 	}
 }
 
+// check returns all of the file's mistakes. Its waivers can name lowerRules, beside the rules of lower folders.
+func (l *loader) check(lowerRules []*policy.Rule) error {
+	if !l.incomplete {
+		if err := l.checkRuleNames(lowerRules); err != nil {
+			return err
+		}
+	}
+	return l.file.Error(l.diags...)
+}
+
 // checkRuleNames keeps a file from taking the name of a higher file's rule, and from waiving that rule.
-func (l *loader) checkRuleNames() error {
+func (l *loader) checkRuleNames(lowerRules []*policy.Rule) error {
 	waivable := graph.Set(policy.BuiltInRules())
+	for _, rule := range lowerRules {
+		waivable[rule.Name] = true
+	}
 	for _, rule := range l.file.Rules {
 		waivable[rule.Name] = true
-		if higher := l.file.Above.ruleNamed(rule.Name); higher != nil {
+		if higher := l.file.Above.ruleNamed(rule.Name); higher != nil && rule.Source.Filename == "" {
+			return fmt.Errorf("the rule %q, declared %s, has the name of a flag's rule\nRename it",
+				rule.Name, WhereDeclared(higher))
+		} else if higher != nil {
 			l.diags = append(l.diags, hclfile.Problem(rule.Source, "Duplicate rule",
 				"A rule named %q is already declared %s. Rename this one.", rule.Name, WhereDeclared(higher)))
 		}
@@ -203,6 +219,13 @@ func (l *loader) checkRuleNames() error {
 	searched := false
 	for _, waiver := range l.file.Waivers {
 		if waivable[waiver.Rule] {
+			continue
+		}
+		if central := l.file.chain()[0]; central.Central && central.ruleNamed(waiver.Rule) != nil {
+			l.diags = append(l.diags, hclfile.Problem(waiver.Source, "Waiver of a rule of --rules",
+				"The rule %q is declared %s, and only the files of --rules can waive it. Move the waiver there. "+
+					"If the rule is this repository's own, include its file in %s and leave out --rules.",
+				waiver.Rule, WhereDeclared(central.ruleNamed(waiver.Rule)), FileName))
 			continue
 		}
 		if higher := l.file.Above.ruleNamed(waiver.Rule); higher != nil {
@@ -256,7 +279,7 @@ func (l *loader) checkLocalsHaveEffect() {
 				if local := own[name]; local != nil {
 					delete(own, name)
 					l.diags = append(l.diags, hclfile.Problem(local.NameRange, "Local value without effect",
-						"A higher file includes %s too, so its rules use that file's local.%s. "+
+						"A higher file, or --rules, reads %s too, so its rules use the local.%s from there. "+
 							"Write a rule of your own for this folder, or include the file only here.",
 						block.TypeRange.Filename, name))
 				}

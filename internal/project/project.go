@@ -34,8 +34,8 @@ const FileName = "tfassert.hcl"
 type Project struct {
 	// Dir is the current directory.
 	Dir string
-	// Current holds the files in and above Dir, outermost first, and is never empty. What [Sources] adds is part of
-	// the first, so it stands as high as any file of the project. If there is no file, the first holds only that.
+	// Current holds the files in and above Dir, outermost first, and is never empty. The files of --rules are one
+	// [File] before them all. The rules of flags are part of the outermost tfassert.hcl, or of a File in its place.
 	Current []*File
 
 	isolated bool
@@ -137,7 +137,7 @@ func (p *Project) readFolder(dir string, above *File) (*File, error) {
 	}
 	isOutermost := above == nil && (dir == p.Dir || paths != nil && Contains(dir, p.Dir))
 	if isOutermost {
-		return p.load(&File{Dir: dir, onlyFlags: paths == nil}, append(paths, p.named...), p.flagRules)
+		return p.loadOutermost(dir, paths)
 	}
 	if paths == nil {
 		return above, nil
@@ -164,8 +164,46 @@ func (p *Project) Untrusted(path string) error {
 		p.Show(path))
 }
 
-// load reads the files at paths into a [File], of which only Dir and Above are set.
+// loadOutermost reads the project's highest file, if paths has one, below the files of --rules.
+func (p *Project) loadOutermost(dir string, paths []string) (*File, error) {
+	file := &File{Dir: dir, onlyFlags: paths == nil}
+	if p.isolated || p.named == nil {
+		return p.load(file, append(paths, p.named...), p.flagRules)
+	}
+	file.Above = &File{Dir: dir, Central: true, onlyFlags: true}
+	central, err := p.read(file.Above, p.named, nil)
+	if err == nil && (central.incomplete || central.diags.HasErrors()) {
+		err = central.check(p.flagRules)
+	}
+	if err == nil {
+		_, err = p.load(file, paths, p.flagRules)
+	}
+	if err == nil {
+		// Its waivers can name the project's rules, so they are checked last.
+		err = central.check(file.Rules)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// load reads the files at paths into a [File], of which only Dir and Above are set, and checks it.
 func (p *Project) load(file *File, paths []string, flagRules []*policy.Rule) (*File, error) {
+	l, err := p.read(file, paths, flagRules)
+	if err != nil {
+		return nil, err
+	}
+	// The check of waivers may read lower files, which need this one.
+	p.nearest[file.Dir] = lookup{file: file}
+	if err := l.check(nil); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// read decodes the files at paths into file. Their mistakes are in the loader that it returns.
+func (p *Project) read(file *File, paths []string, flagRules []*policy.Rule) (*loader, error) {
 	file.parsed = map[string]*hcl.File{}
 	file.identities = map[string]string{}
 	l := &loader{project: p, file: file}
@@ -177,16 +215,8 @@ func (p *Project) load(file *File, paths []string, flagRules []*policy.Rule) (*F
 	// What is lost after a syntax error would be missed with further errors.
 	if !l.incomplete {
 		l.decode(flagRules)
-		// The check of waivers may read lower files, which need this one.
-		p.nearest[file.Dir] = lookup{file: file}
-		if err := l.checkRuleNames(); err != nil {
-			return nil, err
-		}
 	}
-	if err := file.Error(l.diags...); err != nil {
-		return nil, err
-	}
-	return file, nil
+	return l, nil
 }
 
 // DirOf returns the folder of the file that holds a range.

@@ -32,7 +32,7 @@ func TestDiscovery(t *testing.T) {
 func TestAFolderThatNoRootBlockCovers(t *testing.T) {
 	t.Parallel()
 	r := newRepository(t, files{
-		"tfassert.hcl": `root "a" { dir = "a" };waive "undeclared_root" {;address = "legacy/*";reason = "r";}`,
+		"tfassert.hcl": `root "a" { dir = "a" };waive "undeclared_root" {;address = "legacy/*";roots = ["*"];reason = "r";}`,
 		"a/main.tf":    localBackend, "b/main.tf": localBackend, "legacy/c/main.tf": localBackend,
 	})
 	wantFindings(t, r.wantRoots(roots.Request{}, name, "a"), "undeclared_root b fail", "undeclared_root legacy/c waived")

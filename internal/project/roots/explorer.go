@@ -47,6 +47,12 @@ func (e *explorer) top() string {
 	return cmp.Or(e.project.WorkTree(e.project.Dir), e.project.Dir)
 }
 
+// isInProject reports whether git or a rules file says that the current directory is part of a project.
+func (e *explorer) isInProject() bool {
+	hasFiles := func(file *project.File) bool { return file.Paths != nil }
+	return e.project.WorkTree(e.project.Base()) != "" || slices.ContainsFunc(e.project.Current, hasFiles)
+}
+
 // addOwners finds the other roots if any of these reads a state. A root that is not in the run says which of its
 // outputs are secrets. It can also stand between two that are in the run, or be touched and so touch its readers.
 func (e *explorer) addOwners(readers []*Root, invocation Invocation) {
@@ -137,7 +143,9 @@ func (e *explorer) waiversForOtherRoots(run []*Root) (own policy.Policy) {
 func (e *explorer) rootsOutside(run []*Root) []*Root {
 	inRun := graph.Set(Names(run))
 	others := filter(e.catalog.all, func(root *Root) bool { return !inRun[root.Name] })
-	allAreDeclared := slices.ContainsFunc(run, (*Root).IsDeclared) && e.project.Current[0].Discovery == nil
+	discoversAll := func(file *project.File) bool { return !file.IsLower() && file.Discovery != nil }
+	allAreDeclared := slices.ContainsFunc(run, (*Root).IsDeclared) &&
+		!slices.ContainsFunc(e.project.Current, discoversAll)
 	if allAreDeclared || e.discovery.start == e.project.Base() {
 		return others
 	}

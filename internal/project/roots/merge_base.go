@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -22,12 +23,17 @@ type mergeBase struct {
 	// abandoned holds the roots of the merge base whose state no root has now, and findings warns of them.
 	abandoned []*Root
 	findings  []result.Finding
+	// moved holds the findings about roots that have left a rule behind. Each has its root's name for an address.
+	moved []result.Finding
+	// edits names the rules, waivers and baselines that differ.
+	edits []string
 }
 
 // compareWithMergeBase exports files only if a rules file or what it reads has changed, or a root may have had another
 // state. For most commits that is not so.
 func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Root, request Request) (*mergeBase, error) {
 	m := &mergeBase{present: e, detector: detector, redefined: map[*Root]string{}}
+	m.noteEditedBaselines(chosen)
 	backendFiles := detector.FormerBackendFiles(&e.preparer.loader)
 	rulesMayDiffer := detector.MayChangeRules(e.catalog.filesOf(chosen))
 	needsOtherFiles := false
@@ -64,7 +70,7 @@ func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Roo
 	former = append(former, m.formerRootsOf(backendFiles, former)...)
 	m.findAbandoned(former, request.Invocation)
 	m.warnOfAbandoned()
-	return m, nil
+	return m, m.findMoved(former, chosen)
 }
 
 // compareDeclarations reads the project as it was, and notes which of the chosen roots are redefined. If it cannot be
@@ -74,6 +80,10 @@ func (m *mergeBase) compareDeclarations(chosen []*Root, sources project.Sources)
 	for i, path := range sources.Paths {
 		if full, err := m.present.project.Canonical(path); err == nil {
 			sources.Paths[i] = m.tree.PathThen(full)
+			// A pipeline may check its rules out into an ignored folder, which the merge base lacks.
+			if _, err := os.Stat(sources.Paths[i]); err != nil && !m.detector.ChangesAny([]string{full}) {
+				sources.Paths[i] = full
+			}
 		}
 	}
 	past, err := newExplorer(m.tree.PathThen(m.present.project.Dir), sources)
@@ -81,8 +91,10 @@ func (m *mergeBase) compareDeclarations(chosen []*Root, sources project.Sources)
 		for _, root := range chosen {
 			m.redefined[root] = "the rules files of the merge base cannot be read, so it may have changed"
 		}
+		m.edits = append(m.edits, unreadableRules)
 		return nil
 	}
+	m.noteEditedRules(past.project, chosen)
 	for _, dir := range m.detector.FoldersOfRulesFiles() {
 		// A mistake in a file shows in the roots that it governs.
 		_ = past.catalog.visit(m.tree.PathThen(dir))

@@ -24,7 +24,7 @@ type rootsPattern struct {
 
 // isOwnFolder reports whether the pattern is ".", which in a lower file is not the root that has that name.
 func (p rootsPattern) isOwnFolder() bool {
-	return p.text == "." && p.file.Above != nil
+	return p.text == "." && p.file.IsLower()
 }
 
 // bases returns the folders from which the pattern's paths start.

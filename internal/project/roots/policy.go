@@ -1,7 +1,6 @@
 package roots
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -34,14 +33,14 @@ type declaredRule struct {
 	file *project.File
 }
 
-// assignAll gives each root its policy, and checks the patterns and waivers of their files.
+// assignAll gives each root its policy, and checks the patterns of their files.
 func (p *policies) assignAll(roots []*Root) error {
 	for _, root := range roots {
 		if err := p.assign(root); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(p.checkPatterns(p.catalog.filesOf(roots)), checkWaiversNameRoots(roots))
+	return p.checkPatterns(p.catalog.filesOf(roots))
 }
 
 // assign gives a root the rules, waivers and baselines of the files that govern it.
@@ -259,29 +258,4 @@ func (p *policies) warning(rule, name, message string) result.Finding {
 	}
 	own.Waive(&finding, time.Now())
 	return finding
-}
-
-// checkWaiversNameRoots rejects a waiver without roots in a file that governs several of them, since they may use the
-// same addresses.
-func checkWaiversNameRoots(roots []*Root) error {
-	governed := map[*project.File]int{}
-	for _, root := range roots {
-		for _, file := range root.files {
-			if governed[file]++; governed[file] != 2 {
-				continue
-			}
-			var diags hcl.Diagnostics
-			for _, waiver := range file.Waivers {
-				if waiver.Roots.Patterns == nil {
-					diags = append(diags, hclfile.Problem(waiver.Source, "Waiver without roots",
-						"This run has several roots, which may use the same addresses. "+
-							`Say where the waiver applies, with roots = ["NAME"] or roots = ["*"].`))
-				}
-			}
-			if err := file.Error(diags...); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -46,6 +46,9 @@ func ForReview(request ReviewRequest) (*Selection, error) {
 			return nil, err
 		}
 	}
+	if err := e.checkWaiversNameRoots(e.catalog.filesOf(roots), nil); err != nil {
+		return nil, err
+	}
 	return &Selection{Roots: roots, Scope: e.scopeOf(roots), Unselected: e.waiversForOtherRoots(roots)}, nil
 }
 
@@ -101,7 +104,7 @@ func checkNoLowerRules(e *explorer, root *Root, planDir string) error {
 	top := e.project.Base()
 	if project.HasConfiguration(planDir) {
 		top = planDir
-	} else if e.project.WorkTree(top) == "" && e.project.Current[0].Paths == nil {
+	} else if !e.isInProject() {
 		return nil // Nothing says that this folder is a project, and it may be a whole home directory.
 	}
 	wouldBeSkipped := func(file *project.File) bool { return file.Rules != nil && !slices.Contains(root.files, file) }

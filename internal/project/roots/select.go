@@ -49,6 +49,9 @@ func Select(request Request) (*Selection, error) {
 	if err := e.policies.assignAll(chosen); err != nil {
 		return nil, err
 	}
+	if err := e.checkWaiversNameRoots(e.catalog.filesOf(chosen), chosen); err != nil {
+		return nil, err
+	}
 	e.preparer.prepare(e.catalog.all, request.Invocation)
 	findings := e.warnOfUndeclaredRoots(chosen, request)
 	known := slices.Clone(e.catalog.all)
@@ -60,16 +63,16 @@ func Select(request Request) (*Selection, error) {
 		return nil, err
 	}
 	selected := candidates
+	past := &mergeBase{}
 	if request.ChangedSince != "" {
-		var removed []result.Finding
 		diff, err := askGit()
 		if err == nil {
-			selected, removed, err = touchedRoots(e, candidates, diff, request)
+			selected, past, err = touchedRoots(e, candidates, diff, request)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot tell what changed since %s: %w", request.ChangedSince, err)
 		}
-		findings = append(findings, removed...)
+		findings = append(findings, past.findings...)
 	}
 	if err := cmp.Or(checkUsable(selected), checkSharedStates(selected, known)); err != nil {
 		return nil, err
@@ -96,6 +99,7 @@ func Select(request Request) (*Selection, error) {
 	if request.Shard == nil || request.Shard.Index == 1 {
 		selection.Findings = findings
 		selection.Scope.Notes = slices.Concat(selection.Scope.Notes,
+			past.describeEdits(),
 			describeCycles(cycles, selected),
 			describeUncheckedStates(selected, known),
 			describeIdleWatches(e.project, chosen))
@@ -103,6 +107,8 @@ func Select(request Request) (*Selection, error) {
 			e.warnOfReaders(selection, selected, request.Invocation)
 		}
 	}
+	// A root's own shard must stop for it.
+	selection.Findings = append(selection.Findings, past.movedAmong(selection.Roots)...)
 	// The search for neighbours adds to the catalog, so it comes last.
 	if neighbours := e.neighbours(selected, known, request.Invocation); len(neighbours) > 0 {
 		if err := checkSharedStates(selected, slices.Concat(neighbours, selected)); err != nil {

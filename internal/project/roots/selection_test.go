@@ -51,7 +51,7 @@ func TestFilesGovernTheRootsBelowThem(t *testing.T) {
 	r.wantRoots(roots.Request{Dir: "dev", Arguments: []string{"../prod"}}, policy, "prod: top dev own waives own waives check_block")
 
 	named := project.Sources{Paths: []string{"../extra.hcl", "../policy", "../tfassert.hcl"}}
-	r.wantRoots(roots.Request{Dir: "dev", Sources: named}, policy, "dev: top included extra dev waives own")
+	r.wantRoots(roots.Request{Dir: "dev", Sources: named}, policy, "dev: extra included top dev waives own")
 	r.wantRoots(roots.Request{Dir: "dev", Sources: project.Sources{Paths: []string{"../extra.hcl"}, Isolated: true}}, policy, ".: extra")
 }
 

@@ -9,13 +9,12 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // touchedRoots returns those of the chosen roots that a diff touches, or that depend on a root that it touches.
-// It replaces their reasons, and warns of the roots that are gone.
-func touchedRoots(e *explorer, chosen []*Root, diff changed.Diff, request Request) ([]*Root, []result.Finding, error) {
+// It replaces their reasons, and also returns what the comparison with the merge base has found.
+func touchedRoots(e *explorer, chosen []*Root, diff changed.Diff, request Request) ([]*Root, *mergeBase, error) {
 	detector, err := changed.NewDetector(e.project, diff, &e.preparer.symlinks)
 	if err != nil {
 		return nil, nil, err
@@ -37,7 +36,7 @@ func touchedRoots(e *explorer, chosen []*Root, diff changed.Diff, request Reques
 		}
 	})
 	touchDependents(e.catalog.all, past.abandoned)
-	return filter(chosen, hasReasons), past.findings, nil
+	return filter(chosen, hasReasons), past, nil
 }
 
 func hasReasons(root *Root) bool {
