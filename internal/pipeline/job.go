@@ -354,13 +354,11 @@ func (j *job) show(ctx context.Context, file store.PlanFile, wantText bool) (*pl
 		return nil, "", halted(result.Failed, "The plan cannot be reviewed: %v.", err)
 	}
 	p.Origin = j.originOf(file)
-	text := strings.TrimSpace(shown.Text)
-	p.Secrets().Publish(&text)
-	return p, text, nil
+	return p, p.Secrets().PublishPlan(strings.TrimSpace(shown.Text)), nil
 }
 
 func (j *job) originOf(file store.PlanFile) secrets.Origin {
-	return secrets.Origin{File: string(file), Secrecy: j.root.Secrecy()}
+	return secrets.Origin{File: string(file), Secrecy: j.root.Secrecy(), IsFreeOfSecrets: j.root.FreeOfSecrets()}
 }
 
 // recordInputs notes what the apply of a plan that has passed must find unchanged.

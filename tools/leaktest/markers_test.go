@@ -20,10 +20,12 @@ type markers struct {
 	random *rand.Rand
 	// secrets is keyed by place, and places by word.
 	secrets, places map[string]string
+	// exact gives the place of each secret that is no marker, and is searched for only as it is.
+	exact map[string]string
 }
 
 func newMarkers(seed uint64) *markers {
-	return &markers{random: rand.New(rand.NewPCG(seed, seed)), secrets: map[string]string{}, places: map[string]string{}}
+	return &markers{random: rand.New(rand.NewPCG(seed, seed)), secrets: map[string]string{}, places: map[string]string{}, exact: map[string]string{}}
 }
 
 func (m *markers) word(place string) string {
@@ -77,6 +79,11 @@ func (m *markers) find(text string) (places []string, context string) {
 		if at := slices.Max(offsets); at >= 0 {
 			found[place] = true
 			context = text[max(0, min(at, len(text))-200):min(len(text), at+50)]
+		}
+	}
+	for secret, place := range m.exact {
+		if at := strings.Index(text, secret); at >= 0 {
+			found[place], context = true, text[max(0, at-200):min(len(text), at+50)]
 		}
 	}
 	return slices.Sorted(maps.Keys(found)), context

@@ -26,6 +26,9 @@ type Secrets struct {
 	// accepts judges a match by the text around it. If it is nil, every match counts.
 	accepts func(text string, start, end int) bool
 
+	// unfolded finds the secrets that have spaces, in [unfoldedViews]. It may be nil.
+	unfolded *Secrets
+
 	// The rest is set only by ForOutput.
 	decodesText bool
 	outlines    []outline
@@ -59,7 +62,8 @@ func ForOutput(values []string, literals ...string) *Secrets {
 // ForReport finds any number of secrets in one pass over a text. It skips a short secret inside a word, and a match
 // for which isPublic returns true.
 func ForReport(values iter.Seq[string], isPublic func(text string, start, end int) bool) *Secrets {
-	var spellings []string
+	var spellings, unfolded []string
+	addUnfolded := func(spelling string) { unfolded = append(unfolded, spelling) }
 	add := func(spelling string) {
 		if len(spelling) < minWord {
 			spelling = `"` + spelling + `"`
@@ -72,8 +76,13 @@ func ForReport(values iter.Seq[string], isPublic func(text string, start, end in
 		}
 		spellEscaped(value, add)
 		// A document is printed value by value, and a line of it may hold only a name. The caller adds those values.
-		if !IsJSON(value) {
+		if IsJSON(value) {
+			spellUnfolded(value, addUnfolded)
+		} else {
 			spellLines(value, add)
+			for line := range strings.Lines(value) {
+				spellUnfolded(line, addUnfolded)
+			}
 		}
 		if len(value) >= MinAnywhere {
 			spellBase64(value, add)
@@ -82,9 +91,13 @@ func ForReport(values iter.Seq[string], isPublic func(text string, start, end in
 	if spellings == nil {
 		return nil
 	}
-	return &Secrets{index: newIndex(spellings), accepts: func(text string, start, end int) bool {
+	s := &Secrets{index: newIndex(spellings), accepts: func(text string, start, end int) bool {
 		return (end-start >= MinAnywhere || isWholeWord(text, start, end)) && !isPublic(text, start, end)
 	}}
+	if unfolded != nil {
+		s.unfolded = &Secrets{index: newIndex(unfolded), accepts: s.accepts}
+	}
+	return s
 }
 
 func isWholeWord(text string, start, end int) bool {
@@ -97,9 +110,9 @@ func isWholeWord(text string, start, end int) bool {
 	return (followsEscape || !isInsideWord(start)) && !isInsideWord(end)
 }
 
-// Find yields the start and the end of the longest spelling of a secret at each offset that has one.
+// pieces yields the start and the end of the longest spelling of a secret at each offset that has one.
 // A long secret comes in several pieces.
-func (s *Secrets) Find(text string) iter.Seq2[int, int] {
+func (s *Secrets) pieces(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		if s == nil {
 			return
@@ -120,48 +133,76 @@ func (s *Secrets) Find(text string) iter.Seq2[int, int] {
 	}
 }
 
-// AppearIn reports whether [Secrets.Find] finds anything.
+// AppearIn reports whether the text holds a secret of [ForReport].
 func (s *Secrets) AppearIn(text string) bool {
-	for range s.Find(text) {
+	for range s.pieces(text) {
 		return true
 	}
-	return false
+	if s == nil || s.unfolded == nil {
+		return false
+	}
+	return slices.ContainsFunc(unfoldedViews(text), func(v view) bool { return s.unfolded.AppearIn(v.text) })
 }
 
-// Hide replaces each run of text that belongs to a secret by the placeholder. Secrets that overlap or touch are one
-// run.
+// Find yields the start and the end of each run of text that belongs to a secret. Secrets that overlap or touch are
+// one run.
+func (s *Secrets) Find(text string) iter.Seq2[int, int] {
+	return s.find(text, false)
+}
+
+func (s *Secrets) find(text string, truncated bool) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		if s == nil {
+			return
+		}
+		hidden := s.secretBytes(text, truncated)
+		if s.decodesText {
+			for _, view := range viewsOf(text) {
+				view.hide(hidden, s.secretBytes(view.text, truncated))
+			}
+		}
+		if s.unfolded != nil {
+			for _, view := range unfoldedViews(text) {
+				view.hide(hidden, s.unfolded.secretBytes(view.text, false))
+			}
+		}
+		for end := 0; end < len(hidden); end++ {
+			start := end
+			for end < len(hidden) && hidden[end] {
+				end++
+			}
+			if end > start && !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// Hide replaces each run that [Secrets.Find] yields by the placeholder.
 func (s *Secrets) Hide(text, placeholder string) string {
-	return s.hide(text, placeholder, false)
+	return replace(text, s.find(text, false), placeholder, nil)
+}
+
+// HideExcept is [Secrets.Hide] but for the runs for which isPublic returns true.
+func (s *Secrets) HideExcept(text, placeholder string, isPublic func(start, end int) bool) string {
+	return replace(text, s.find(text, false), placeholder, isPublic)
 }
 
 // HideTruncated is [Secrets.Hide] for a program's output that was cut short. It also hides the start of a secret at the
 // end.
 func (s *Secrets) HideTruncated(text, placeholder string) string {
-	return s.hide(text, placeholder, true)
+	return replace(text, s.find(text, true), placeholder, nil)
 }
 
-func (s *Secrets) hide(text, placeholder string, truncated bool) string {
-	if s == nil {
-		return text
-	}
-	hidden := s.secretBytes(text, truncated)
-	if s.decodesText {
-		for _, view := range viewsOf(text) {
-			view.hide(hidden, s.secretBytes(view.text, truncated))
-		}
-	}
-
+func replace(text string, runs iter.Seq2[int, int], placeholder string, isPublic func(start, end int) bool) string {
 	var shown strings.Builder
 	copied := 0
-	for i, isHidden := range hidden {
-		if !isHidden {
-			continue
-		}
-		if i == 0 || !hidden[i-1] {
-			shown.WriteString(text[copied:i])
+	for start, end := range runs {
+		if isPublic == nil || !isPublic(start, end) {
+			shown.WriteString(text[copied:start])
 			shown.WriteString(placeholder)
+			copied = end
 		}
-		copied = i + 1
 	}
 	if copied == 0 {
 		return text
@@ -179,7 +220,7 @@ func (s *Secrets) secretBytes(text string, truncated bool) []bool {
 			found[i] = true
 		}
 	}
-	for start, end := range s.Find(text) {
+	for start, end := range s.pieces(text) {
 		mark(start, end)
 	}
 	for _, o := range s.outlines {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -130,7 +131,11 @@ func (e evaluation) variable(name string, read *expr.Selection, view secrecy) ct
 	case !o.isInstance():
 		return view.visible(e.in.plan, cty.ObjectVal(readAttributes(o.resource.Mode, read, o, e.in)))
 	}
-	return view.visible(e.in.plan, e.subject.sides.value(sideOf(name, e.self), read))
+	value := e.subject.sides.value(sideOf(name, e.self), read)
+	if view == withoutSecrets {
+		return e.secrets().Redact(value)
+	}
+	return value
 }
 
 // test evaluates a condition, and says why if it is broken. One that is not set holds.
@@ -180,10 +185,14 @@ func (e evaluation) render() (message, problem string) {
 				return "", fmt.Sprintf("The rule's error_message needs a string in place of a value of type %s. "+
 					"Use jsonencode or join.", value.Type().FriendlyName())
 			}
-			text.WriteString(converted.AsString())
+			if _, isOwnText := (*part).(*hclsyntax.LiteralValueExpr); isOwnText {
+				text.WriteString(converted.AsString())
+			} else {
+				text.WriteString(e.mask(converted.AsString()))
+			}
 		}
 	}
-	return wording.Quote(e.in.plan, strings.TrimSpace(text.String())), ""
+	return wording.Shorten(strings.TrimSpace(text.String())), ""
 }
 
 // placeholder returns what stands for a part of a message that is unknown without secrets.

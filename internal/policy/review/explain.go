@@ -17,7 +17,6 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/expr"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/wording"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
@@ -34,7 +33,9 @@ func explainError(e evaluation, secret hcl.Diagnostics) string {
 
 // explainDiagnostic takes an error that was made without secrets. If a reference leads nowhere, it says where that ends.
 func explainDiagnostic(e evaluation, ctx *hcl.EvalContext, diag *hcl.Diagnostic) string {
-	detail := strings.Join(strings.Fields(wording.Quote(e.in.plan, diag.Detail)), " ")
+	detail := diag.Detail
+	e.secrets().PublishWords(&detail)
+	detail = strings.Join(strings.Fields(wording.Shorten(detail)), " ")
 	reason := wording.Sentences(diag.Summary, detail)
 	for _, reference := range e.expression.References {
 		if diag.Subject != nil && reference.SourceRange().ContainsOffset(diag.Subject.Start.Byte) {
@@ -174,7 +175,7 @@ func decidingValues(e evaluation) (values []result.Value) {
 		if found.isRelation && expr.IsTuple(found.value) {
 			value.Value = describeInstances(found.value)
 		} else if !found.isMissing {
-			value.Value = describeValue(e.in.plan, found.value)
+			value.Value = describeValue(e, found.value)
 		}
 		values = append(values, value)
 	}
@@ -196,7 +197,7 @@ func describeInstances(instances cty.Value) string {
 const maxValueBytes = 120
 
 // describeValue gives an object only by its keys, since a rule seldom depends on all that is in it.
-func describeValue(p *plan.Plan, value cty.Value) string {
+func describeValue(e evaluation, value cty.Value) string {
 	switch ty := value.Type(); {
 	case value.IsMarked():
 		return secrets.Hidden
@@ -205,7 +206,7 @@ func describeValue(p *plan.Plan, value cty.Value) string {
 	case value.IsNull():
 		return "null"
 	case ty == cty.String:
-		return strconv.Quote(logtext.Shorten(wording.Mask(p, value.AsString()), maxValueBytes))
+		return strconv.Quote(logtext.Shorten(e.mask(value.AsString()), maxValueBytes))
 	case ty == cty.Number:
 		return logtext.Shorten(value.AsBigFloat().Text('f', -1), maxValueBytes)
 	case ty == cty.Bool:
@@ -214,24 +215,24 @@ func describeValue(p *plan.Plan, value cty.Value) string {
 		return "empty"
 	case ty.IsObjectType() || ty.IsMapType():
 		keys := wording.List(slices.Sorted(maps.Keys(value.AsValueMap())), "and")
-		return "an object with " + logtext.Shorten(wording.Mask(p, keys), maxValueBytes)
+		return "an object with " + logtext.Shorten(e.mask(keys), maxValueBytes)
 	}
-	return describeList(p, value.AsValueSlice())
+	return describeList(e, value.AsValueSlice())
 }
 
-func describeList(p *plan.Plan, elements []cty.Value) string {
+func describeList(e evaluation, elements []cty.Value) string {
 	if slices.ContainsFunc(elements, func(element cty.Value) bool { return element.CanIterateElements() }) {
 		if len(elements) == 1 {
 			return "a list of 1 element"
 		}
 		return fmt.Sprintf("a list of %d elements", len(elements))
 	}
-	text := describeValue(p, elements[0])
+	text := describeValue(e, elements[0])
 	for i, element := range elements[1:] {
 		if len(text) > maxValueBytes {
 			return fmt.Sprintf("[%s and %d more]", text, len(elements)-1-i)
 		}
-		text += ", " + describeValue(p, element)
+		text += ", " + describeValue(e, element)
 	}
 	return "[" + text + "]"
 }

@@ -90,8 +90,8 @@ func excuse(out *result.Review, governing policy.Policy, objects []object, in *i
 			// What excuses the loss of the object at one address must not excuse that of another which is moved there.
 			movedFrom = previous
 		}
+		in.publish(finding)
 		waivers.Apply(finding, movedFrom)
-		in.plan.Secrets().Publish(finding)
 	}
 	for i := range out.Findings {
 		finish(&out.Findings[i])

@@ -39,11 +39,16 @@ func Mask(p *plan.Plan, text string) string {
 	return text
 }
 
-// Quote masks and shortens a text that may hold an attribute's value, of which a report can have thousands.
-// It masks first, or the start of a secret could stay.
+// Quote masks and shortens a text that may hold an attribute's value. It masks first, or the start of a secret could
+// stay.
 func Quote(p *plan.Plan, text string) string {
+	return Shorten(Mask(p, text))
+}
+
+// Shorten limits a text of which a report can have thousands.
+func Shorten(text string) string {
 	const maxBytes = 2000
-	return logtext.Shorten(Mask(p, text), maxBytes)
+	return logtext.Shorten(text, maxBytes)
 }
 
 // Action says what happens to a resource that the given actions have matched.

@@ -2,9 +2,11 @@ package roots
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
@@ -56,18 +58,33 @@ func (s secrecies) ofOutput(owner *Root, name string) secrets.Secrecy {
 	case output == nil:
 	case output.Sensitive:
 		s[key] = secrets.Secret
-	case owner.Tree.Module.Problems == nil && s.isPublic(owner, name):
+	case owner.Tree.Module.Problems == nil && s.arePublic(owner, owner.Tree.SecretsInOutput(name)):
 		s[key] = secrets.Public
 	}
 	return s[key]
 }
 
-// isPublic reports whether nothing reaches an output but public values, those of other states among them.
-func (s secrecies) isPublic(owner *Root, output string) bool {
-	sources := owner.Tree.SecretsInOutput(output)
+// FreeOfSecrets returns a function that reports whether the root's files show that no secret can reach a resource.
+// It is not safe for concurrent use.
+func (r *Root) FreeOfSecrets() func(address string) bool {
+	judged, isFree := secrecies{}, map[string]bool{}
+	installed := sync.OnceValues(func() (*config.Tree, error) { return eval.WithInstalled(r.Tree, r.DataDir()) })
+	return func(address string) bool {
+		block := addrs.WithoutKeys(address)
+		if _, isJudged := isFree[block]; !isJudged && r.Tree != nil {
+			tree, err := installed()
+			isFree[block] = err == nil &&
+				judged.arePublic(r, tree.SecretsInBlock(block)) && judged.arePublic(r, tree.SecretsInProviders(block))
+		}
+		return isFree[block]
+	}
+}
+
+// arePublic reports whether all that reaches a value is the public outputs of other states.
+func (s secrecies) arePublic(reader *Root, sources config.SecretSources) bool {
 	sources.StateOutputs = slices.DeleteFunc(sources.StateOutputs, func(reading config.Reading) bool {
 		isOfBlock := func(read StateRead) bool { return addrs.WithoutKeys(read.Address) == reading.Address }
-		return s.ofReads(owner, reading.Name, isOfBlock) == secrets.Public
+		return s.ofReads(reader, reading.Name, isOfBlock) == secrets.Public
 	})
 	return sources.IsEmpty()
 }

@@ -254,6 +254,7 @@ func (p *Plan) forSecrets() secrets.Plan {
 	described := secrets.Plan{
 		Resources: make([]secrets.Resource, 0, len(p.Resources)+len(p.ActionInvocations)),
 		Declared:  p.declaredSecrets(),
+		Given:     p.sensitiveVariables(),
 		Origin:    p.Origin,
 		References: func(address string) map[string][]string {
 			if block := p.Configuration().Block(address); block != nil {
@@ -282,8 +283,7 @@ func (p *Plan) declaredSecrets() (values []cty.Value) {
 			values = append(values, output.Value.Cty(nil, nil))
 		}
 	}
-	// Most configurations declare nothing sensitive, and need not be decoded.
-	if !bytes.Contains(p.sections["configuration"], []byte(`"sensitive"`)) {
+	if !p.mayDeclareSecrets() {
 		return values
 	}
 	for _, m := range p.Configuration().Modules {
@@ -299,6 +299,26 @@ func (p *Plan) declaredSecrets() (values []cty.Value) {
 		}
 	}
 	return values
+}
+
+// sensitiveVariables returns the values of those of the root.
+func (p *Plan) sensitiveVariables() (values []cty.Value) {
+	if !p.mayDeclareSecrets() {
+		return nil
+	}
+	for _, m := range p.Configuration().Modules {
+		for _, variable := range m.Variables {
+			if variable.Sensitive && m.Parent == nil {
+				values = append(values, p.givenTo(m, variable.Name)...)
+			}
+		}
+	}
+	return values
+}
+
+// mayDeclareSecrets saves decoding the configuration, since most declare nothing sensitive.
+func (p *Plan) mayDeclareSecrets() bool {
+	return bytes.Contains(p.sections["configuration"], []byte(`"sensitive"`))
 }
 
 // givenTo returns the values that the plan shows to reach a module's variable.

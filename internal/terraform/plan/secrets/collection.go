@@ -23,10 +23,47 @@ type collection struct {
 	addresses map[string]bool
 	// copiers holds each terraform_data with a secret in its input, which Terraform repeats unmarked as its output.
 	copiers map[string]bool
+	// traced holds the short values whose copies the references show, and unrelated the resources that have none.
+	traced, unrelated map[string]bool
+	// maps holds the maps that another state gave without their marks: each by [keysOf], which is quick to look up,
+	// and in full.
+	maps map[string]bool
 }
 
 func newCollection() *collection {
-	return &collection{values: map[string]bool{}, addresses: map[string]bool{}, copiers: map[string]bool{}}
+	return &collection{
+		values: map[string]bool{}, addresses: map[string]bool{}, copiers: map[string]bool{},
+		traced: map[string]bool{}, unrelated: map[string]bool{}, maps: map[string]bool{},
+	}
+}
+
+// add leaves out a boolean, which would hide every other and so show what it is.
+func (c *collection) add(text string) {
+	if text == "" || isBoolean(text) || c.values[text] {
+		return
+	}
+	c.values[text] = true
+	// Terraform prints a string of JSON value by value.
+	if redact.IsJSON(text) {
+		c.addValues(rawjson.Value(strings.TrimSpace(text)).Masked(rawjson.Everything))
+	}
+}
+
+// addTraced adds a text that enters the configuration only through a sensitive variable or another state.
+func (c *collection) addTraced(text string) {
+	c.add(text)
+	if isShort(text) {
+		c.traced[text] = true
+	}
+}
+
+func isBoolean(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
+
+// keysOf returns one text for all the keys of a map.
+func keysOf(value cty.Value) string {
+	return strings.Join(slices.Sorted(maps.Keys(value.AsValueMap())), "\x00")
 }
 
 // textsIn returns the strings and numbers in the parts of a value that the mask covers.
@@ -53,9 +90,9 @@ func (c *collection) addValue(value cty.Value) {
 	switch value, _ = value.Unmark(); {
 	case value.IsNull() || !value.IsKnown():
 	case value.Type() == cty.String:
-		c.values[value.AsString()] = true
+		c.add(value.AsString())
 	case value.Type() == cty.Number:
-		c.values[numberText(value)] = true
+		c.add(numberText(value))
 	case value.CanIterateElements():
 		hasKeys := value.Type().IsObjectType() || value.Type().IsMapType()
 		for key, element := range value.Elements() {
@@ -92,25 +129,13 @@ func (c *collection) addAddress(address string) {
 func (c *collection) addAll(other *collection) {
 	maps.Copy(c.values, other.values)
 	maps.Copy(c.addresses, other.addresses)
-	maps.Copy(c.copiers, other.copiers)
+	maps.Copy(c.maps, other.maps)
 }
 
 // finder returns what finds the values in a text, outside addresses.
 func (c *collection) finder() *redact.Secrets {
-	var texts []string
-	var add func(values map[string]bool)
-	add = func(values map[string]bool) {
-		for value := range values {
-			texts = append(texts, value)
-			// Terraform prints a string of JSON value by value.
-			if redact.IsJSON(value) {
-				add(textsIn(rawjson.Value(strings.TrimSpace(value)), rawjson.Everything))
-			}
-		}
-	}
-	add(c.values)
-	return redact.ForReport(slices.Values(texts), func(text string, start, end int) bool {
-		return c.isInKey(text, start, end) || c.isInNames(text, start, end)
+	return redact.ForReport(maps.Keys(c.values), func(text string, start, end int) bool {
+		return isBoolean(text[start:end]) || c.isInKey(text, start, end) || c.isInNames(text, start, end)
 	})
 }
 

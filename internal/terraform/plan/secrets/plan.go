@@ -16,6 +16,8 @@ type Plan struct {
 	Outputs   []Change
 	// Declared holds what sensitive variables and outputs are known to hold, in any module.
 	Declared []cty.Value
+	// Given holds the values of the sensitive variables of the root.
+	Given []cty.Value
 	// References returns the references of each argument in a resource's block, or nil if the block is gone.
 	References func(address string) map[string][]string
 	Origin     Origin
@@ -52,6 +54,9 @@ func (p Plan) collect(c *collection) {
 		c.addChange(output)
 	}
 	c.addValues(p.Declared)
+	for text := range Of(p.Given...).content().values {
+		c.addTraced(text)
+	}
 	p.Origin.collect(c, p.Resources)
 	if len(c.values) == 0 {
 		return
@@ -60,6 +65,8 @@ func (p Plan) collect(c *collection) {
 		c.addAddress(r.Address)
 		c.addresses[r.Type+"."+r.Name] = true
 	}
+
+	p.findUnrelated(c, resources)
 
 	rotated := newRotations(c)
 	for _, r := range resources {

@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"regexp"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
 )
@@ -19,7 +21,7 @@ type Secrecy int
 
 // Degrees of secrecy.
 const (
-	// Public is an output that is not sensitive, and is computed from nothing that has lost its mark.
+	// Public is an output that is not sensitive, and that nothing secret can reach.
 	Public Secrecy = iota
 	// Unknown hides all but what has the form of a cloud's identifier or of a network address.
 	Unknown
@@ -33,6 +35,8 @@ type Origin struct {
 	File string
 	// Secrecy judges an output that an instance of terraform_remote_state has read.
 	Secrecy func(reader, output string) Secrecy
+	// IsFreeOfSecrets reports whether the configuration shows that no secret can reach a resource.
+	IsFreeOfSecrets func(address string) bool
 }
 
 // collect adds what the instances of terraform_remote_state have read, for this plan and for the last apply.
@@ -76,10 +80,26 @@ func (o Origin) collectOutputs(c *collection, reader string, outputs rawjson.Val
 		}
 		for text := range textsIn(value, rawjson.Everything) {
 			if secrecy == Secret || !isIdentifier(text) {
-				c.values[text] = true
+				c.addTraced(text)
 			}
 		}
+		c.addMaps(value.Cty(nil, nil), secrecy)
 	}
+}
+
+// addMaps notes the maps in an output whose keys are to be hidden with their values, and reports whether it has any
+// such value. The search for text leaves out a key that looks like the name of an attribute.
+func (c *collection) addMaps(value cty.Value, secrecy Secrecy) (isHidden bool) {
+	if value.IsNull() || !value.CanIterateElements() {
+		return secrecy == Secret || value.Type() != cty.String || !isIdentifier(value.AsString())
+	}
+	for _, element := range value.Elements() {
+		isHidden = c.addMaps(element, secrecy) || isHidden
+	}
+	if isHidden && value.Type().IsObjectType() {
+		c.maps[keysOf(value)], c.maps[value.GoString()] = true, true
+	}
+	return isHidden
 }
 
 // cloudIdentifier matches the ids, ARNs and regions of the large clouds, which give no access to anything.

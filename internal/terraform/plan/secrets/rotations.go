@@ -56,23 +56,27 @@ func elementsOnlyIn(list, other rawjson.Value) []rawjson.Value {
 
 // addCounterpart adds what one side has in the place of a secret that only the other side holds.
 func (r rotations) addCounterpart(holder, other rawjson.Value) {
-	isGone := func(secret string) bool { return !strings.Contains(other.Text(), secret) }
-	if text := holder.Text(); text != "" && other.Text() != "" {
+	text, otherText := holder.Text(), other.Text()
+	kept := map[string]bool{otherText: true}
+	for start, end := range r.known.inText().Find(otherText) {
+		kept[otherText[start:end]] = true
+	}
+	if text != "" && otherText != "" {
 		first, last := len(text), 0
 		for start, end := range r.known.inText().Find(text) {
-			if isGone(text[start:end]) {
+			if !kept[text[start:end]] {
 				first, last = min(first, start), max(last, end)
 			}
 		}
 		// The text around the secret stays readable, as the rest of a URL or a script does.
 		if first < last {
-			r.found.values[strings.TrimSuffix(strings.TrimPrefix(other.Text(), text[:first]), text[last:])] = true
+			r.found.add(strings.TrimSuffix(strings.TrimPrefix(otherText, text[:first]), text[last:]))
 			return
 		}
 	}
 	for text := range textsIn(holder, rawjson.Everything) {
-		isReplacedWhole := r.known.content().values[text] && isGone(text)
-		if isReplacedWhole || other.Text() == "" && r.known.AppearIn(text) {
+		isReplacedWhole := r.known.content().values[text] && !kept[text]
+		if isReplacedWhole || otherText == "" && r.known.AppearIn(text) {
 			r.found.addValues(other.Masked(rawjson.Everything))
 			return
 		}
@@ -90,7 +94,7 @@ func (r rotations) addOldCopies(resource Resource, references map[string][]strin
 		for text := range textsIn(resource.Change.Before.Member(name), lacking) {
 			// A text with a current secret is not out of date, and the rest of it stays readable.
 			if !r.known.AppearIn(text) {
-				r.found.values[text] = true
+				r.found.add(text)
 			}
 		}
 	}

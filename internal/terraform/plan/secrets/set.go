@@ -6,8 +6,8 @@
 package secrets
 
 import (
-	"maps"
 	"reflect"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -26,7 +26,8 @@ type Set struct {
 	collect   func(*collection)
 	collected once.Value[*collection]
 	finder    once.Value[*redact.Secrets]
-	long      once.Value[*Set]
+	// untraced is the set that [Set.For] gives for a resource that no secret can reach.
+	untraced once.Value[*Set]
 }
 
 // InPlan returns the secrets of a plan. It calls describe when they are first needed.
@@ -54,14 +55,6 @@ func Join(sets ...*Set) *Set {
 	}}
 }
 
-// without returns the set without some of its secrets.
-func (s *Set) without(drops func(secret string) bool) *Set {
-	return &Set{collect: func(c *collection) {
-		c.addAll(s.content())
-		maps.DeleteFunc(c.values, func(secret string, _ bool) bool { return drops(secret) })
-	}}
-}
-
 func (s *Set) content() *collection {
 	if s == nil {
 		return newCollection()
@@ -69,7 +62,6 @@ func (s *Set) content() *collection {
 	return s.collected.Get(func() *collection {
 		c := newCollection()
 		s.collect(c)
-		delete(c.values, "")
 		s.collect = nil // It holds on to a whole plan.
 		return c
 	})
@@ -98,6 +90,9 @@ func (s *Set) Redact(value cty.Value) cty.Value {
 	case value.IsNull() || !value.IsKnown():
 		return value
 	case ty.IsObjectType() || ty.IsMapType():
+		if known := s.content().maps; len(known) > 0 && known[keysOf(value)] && known[value.GoString()] {
+			return hidden
+		}
 		attributes := map[string]cty.Value{}
 		for name, attribute := range value.AsValueMap() {
 			if s.AppearIn(name) {
@@ -126,6 +121,8 @@ var identifiers = map[string]bool{
 	"Address": true, "Rule": true, "Kind": true, "Key": true, "Actions": true,
 	"Root": true, "Name": true, "MayChangeAfter": true, "SkippedBecause": true,
 	"Path": true, "Plan": true, "Plans": true, "File": true, "ResourceFile": true,
+	// These are copied from a rules file.
+	"Description": true, "Reason": true,
 }
 
 // Publish hides the secrets in every string that target points to. All text that leaves tfassert goes through it.
@@ -134,49 +131,48 @@ var identifiers = map[string]bool{
 //
 // A text must be published before it is cut short, or the start of a secret could stay.
 func (s *Set) Publish(target any) {
+	publish(target, func(text string) string { return s.inText().Hide(text, Hidden) })
+}
+
+// PublishWords is [Set.Publish] for sentences of Terraform's or ours, which put any value in quotes. A short secret
+// outside quotes is one of their own words, and stays.
+func (s *Set) PublishWords(target any) {
+	publish(target, func(text string) string {
+		quotes, counted := 0, 0
+		return s.inText().HideExcept(text, Hidden, func(start, end int) bool {
+			quotes, counted = quotes+strings.Count(text[counted:start], `"`), start
+			return quotes%2 == 0 && text[start] != '"' && isShort(text[start:end])
+		})
+	})
+}
+
+func publish(target any, hide func(string) string) {
 	value := reflect.ValueOf(target)
 	if value.Kind() != reflect.Pointer {
 		panic("Publish needs a pointer, or it would leave the text as it is")
 	}
-	s.publish(value)
+	publishValue(value, hide)
 }
 
-// PublishWords is [Set.Publish] for sentences of Terraform's or ours, which quote no value. A short secret that is
-// found there is not a copy, so it hides only the long ones.
-func (s *Set) PublishWords(target any) {
-	if s != nil {
-		s.long.Get(func() *Set { return s.without(isShort) }).Publish(target)
-	}
-}
-
-func isShort(secret string) bool { return len(secret) < redact.MinAnywhere }
-
-func (s *Set) publish(value reflect.Value) {
+func publishValue(value reflect.Value, hide func(string) string) {
 	switch value.Kind() {
 	case reflect.String:
 		if value.Type() == reflect.TypeFor[string]() && value.Len() > 0 {
-			value.SetString(s.hide(value.String()))
+			value.SetString(hide(logtext.WithoutColor(value.String())))
 		}
 	case reflect.Pointer:
-		s.publish(value.Elem())
+		publishValue(value.Elem(), hide)
 	case reflect.Slice, reflect.Array:
 		for i := range value.Len() {
-			s.publish(value.Index(i))
+			publishValue(value.Index(i), hide)
 		}
 	case reflect.Struct:
 		for i := range value.NumField() {
 			if field := value.Type().Field(i); field.IsExported() && !identifiers[field.Name] {
-				s.publish(value.Field(i))
+				publishValue(value.Field(i), hide)
 			}
 		}
 	case reflect.Map, reflect.Interface:
 		panic("Publish cannot change the text in a map or an interface")
 	}
-}
-
-func (s *Set) hide(text string) string {
-	if s == nil {
-		return text
-	}
-	return s.inText().Hide(s.content().hideCopies(logtext.WithoutColor(text)), Hidden)
 }

@@ -27,7 +27,7 @@ func document(members string) string {
 	return `{"format_version": "1.2", "planned_values": {}, ` + members + `}`
 }
 
-func parse(t *testing.T, text string) *plan.Plan {
+func parse(t testing.TB, text string) *plan.Plan {
 	t.Helper()
 	p, err := plan.ParseOne([]byte(text))
 	if err != nil {
@@ -201,7 +201,7 @@ output "o" {
 	m.Want(0, "apply", "-auto-approve", "-var=round=1")
 	for _, mode := range []string{"-destroy=false", "-destroy"} {
 		text := m.Want(0, "plan", "-out=tfplan", "-var=round=2", mode).Has("MARK1", "MARK5", "MARK7", "MARKvariable").Stdout
-		got := published(parse(t, m.Want(0, "show", "-json", "tfplan").Stdout).Secrets(), text)
+		got := parse(t, m.Want(0, "show", "-json", "tfplan").Stdout).Secrets().PublishPlan(text)
 		if strings.Contains(got, "MARK") || !strings.Contains(got, `# terraform_data.direct["map"] will be`) || !strings.Contains(got, "Plan: ") {
 			t.Errorf("%s:\n%s", mode, got)
 		}
