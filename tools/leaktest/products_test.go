@@ -111,3 +111,20 @@ terraform {
 	s.checkFolder("beside an encrypted plan", "out")
 	s.wantPublished("terraform_data.a")
 }
+
+func TestAccAHeadingStaysInTheLogIfASecretWasMadeInTheSameApply(t *testing.T) {
+	t.Parallel()
+	s := newSearch(t)
+	s.UseProviders(tftest.Local, tftest.Random)
+	s.Write("main.tf", `
+variable "from_flag" { sensitive = true }
+resource "random_password" "p" { length = 20 }
+resource "local_file" "a" {
+  filename = "main.tf/below-a-file"
+  content  = random_password.p.result
+}`)
+	s.plan("a new password", 1, "deploy")
+	s.wantPublished("so it is only in the log (local_file.a, main.tf line 4)")
+	s.plan("a password that the plan has", 1, "deploy")
+	s.wantPublished("Error: Create local file error (local_file.a")
+}
