@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
@@ -159,13 +158,11 @@ func TestAccApplyOutlivesUs(t *testing.T) {
 	must(t, apply.cmd.Process.Kill())
 	apply.wait(-1)
 	p.Write("go", "x")
-	for deadline := time.Now().Add(time.Minute); b.isLocked() && time.Now().Before(deadline); {
-		time.Sleep(10 * time.Millisecond)
-	}
+	again := p.runOnceFree("apply")
 	if b.isLocked() || !strings.Contains(b.state("a"), `"second"`) {
 		t.Errorf("the state is locked, or was not saved: %s", b.state("a"))
 	}
-	p.run(1, "apply").roots("app/a=outdated", "app/b=applied")
+	again.roots("app/a=outdated", "app/b=applied")
 }
 
 func (b *backend) isLocked() bool {

@@ -55,22 +55,27 @@ func newRun(opts Options, selection *roots.Selection, planFlags cli.Flags) *run 
 	return r
 }
 
-// findTerraform chooses the program for each of the roots that have work to do, before any starts on it.
+// findTerraform chooses the program for each of the roots that have work to do, and claims them, before any starts.
 // Call the returned function when the run has ended.
 func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 	if r.opts.open != nil {
 		return func() {}, nil
 	}
 	programs := make(map[*roots.Root]cli.CLI, len(active))
+	var specs []workdir.Spec
 	for _, root := range active {
 		program, err := r.opts.Finder.For(context.Background(), root.Workdir, root.NeedsOpenTofu)
 		if err != nil {
 			return nil, fmt.Errorf("cannot work on the root %q: %w", root.Name, err)
 		}
 		programs[root] = program
+		specs = append(specs, specOf(root, program))
 	}
 
 	shared := &workdir.Run{PlanFlags: r.planFlags, AtOnce: min(r.opts.Jobs, len(active))}
+	if err := shared.Claim(specs); err != nil {
+		return nil, err
+	}
 	// A lone root has nobody to share providers with.
 	if cache, err := cli.DefaultCache(r.opts.Env); err == nil && r.selection.Known > 1 {
 		shared.Installer = &cli.Installer{Cache: cache}

@@ -4,6 +4,7 @@ package process
 import (
 	"errors"
 	"io"
+	"os"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -21,6 +22,8 @@ type Command struct {
 	// Env is the whole environment, in which a later entry wins. Nil inherits ours.
 	Env   []string
 	Stdin string
+	// StdinFile, unless nil, goes to the child in place of Stdin, and so stays open for as long as the child lives.
+	StdinFile *os.File
 	// Stdout and Stderr receive the streams, in the child's own order if they are the same writer.
 	// What a nil or failed writer does not take is discarded: the child never sees a closed pipe.
 	// A file goes to the child as it is, and so stays open if we die.

@@ -35,7 +35,9 @@ func (o *output) Write(p []byte) (int, error) {
 func connect(cmd *exec.Cmd, command Command) (*streams, error) {
 	s := &streams{}
 	var inErr, outErr, errErr error
-	if command.Stdin != "" {
+	if command.StdinFile != nil {
+		cmd.Stdin = command.StdinFile
+	} else if command.Stdin != "" {
 		cmd.Stdin, inErr = s.feed(command.Stdin)
 	}
 	if command.Stdout != nil {

@@ -1,7 +1,6 @@
 package workdir
 
 import (
-	"os"
 	"runtime"
 	"strconv"
 	"sync"
@@ -28,8 +27,9 @@ type Run struct {
 	commits  once.Map[string, git.Commit]
 	// lockFiles guards the dependency lock files of folders that roots share.
 	lockFiles sync.Mutex
-	// diversions holds the path of each folder that stands in the place of an errored.tfstate.
-	diversions sync.Map
+	// claims holds those of the run's roots, by their IDs, and claimsDir is where all of the user's runs keep theirs.
+	claims    map[string]*claim
+	claimsDir string
 }
 
 // Open returns the runner of a root. It starts and writes nothing.
@@ -42,15 +42,14 @@ func (r *Run) Open(spec Spec, slot store.Slot, observer Observer) *Runner {
 	if r.AtOnce > 1 {
 		spec.Workdir = spec.Workdir.WithDefault("GOMAXPROCS", strconv.Itoa((runtime.GOMAXPROCS(0)+r.AtOnce-1)/r.AtOnce))
 	}
+	if c := r.claims[spec.ID]; c != nil {
+		spec.Workdir.Claim = c.file
+	}
 	return &Runner{spec: spec, run: r, slot: slot, observer: observer}
 }
 
 // Close tidies up, once every root has ended.
 func (r *Run) Close() {
 	r.shows.Close()
-	for path := range r.diversions.Range {
-		if info, err := os.Stat(path.(string)); err == nil && info.IsDir() {
-			_ = os.Remove(path.(string))
-		}
-	}
+	r.releaseClaims()
 }

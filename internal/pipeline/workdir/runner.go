@@ -2,7 +2,7 @@
 //
 // A [Run] holds what the roots of one command share, and opens a [Runner] for each. A runner starts no Terraform whose
 // answer it does not need. It never lets init move a state, applies only the file that was reviewed, and stops a root
-// while a state that could not be saved lies in its folder.
+// while a state that could not be saved lies in its folder. A [claim] keeps two runs out of one root.
 package workdir
 
 import (
@@ -180,6 +180,9 @@ func (r *Runner) Apply(ctx context.Context, file store.PlanFile, reviewed store.
 	})
 	if err != nil {
 		return err
+	}
+	if c := r.run.claims[r.spec.ID]; c != nil {
+		c.unattended = transcript.MayStillRun
 	}
 	r.log(transcript.Stderr)
 	switch {
@@ -538,13 +541,12 @@ func (r *Runner) temporaryRescueFile() string {
 
 // divertErroredState makes Terraform print a state that it cannot save, by putting a folder in the file's place.
 // When a backend is down, roots that share a folder would otherwise overwrite each other's only copy.
+// The last run to give up a [claim] in the folder removes it.
 func (r *Runner) divertErroredState() error {
 	if !r.spec.SharesDir {
 		return nil
 	}
-	path := r.spec.Workdir.Path(erroredState)
-	r.run.diversions.Store(path, true)
-	err := os.Mkdir(path, 0o700)
+	err := os.Mkdir(r.spec.Workdir.Path(erroredState), 0o700)
 	// Where we cannot write, Terraform cannot either.
 	isReadOnly := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
 	if err == nil || errors.Is(err, fs.ErrExist) || isReadOnly {

@@ -49,7 +49,8 @@ func (c CLI) Run(ctx context.Context, workdir Workdir, stdout, stderr io.Writer,
 		return process.Exit{Code: -1}, err
 	}
 	child, err := process.Start(process.Command{
-		Args: append([]string{c.Path}, args...), Dir: workdir.Dir, Env: workdir.Env, Stdout: stdout, Stderr: stderr,
+		Args: append([]string{c.Path}, args...), Dir: workdir.Dir, Env: workdir.Env,
+		StdinFile: workdir.Claim, Stdout: stdout, Stderr: stderr,
 	})
 	if err != nil {
 		return process.Exit{Code: -1}, err
@@ -133,8 +134,8 @@ func (c CLI) Apply(ctx context.Context, workdir Workdir, files ApplyFiles, flags
 	}}
 	var stderr strings.Builder
 	guardian, err := process.Start(process.Command{
-		Args: []string{self, guardianFlag}, Dir: workdir.Dir, Env: workdir.Env,
-		Stdin: string(task), Stdout: events, Stderr: &stderr,
+		Args: []string{self, guardianFlag}, Dir: workdir.Dir, Env: workdir.With(guardianVariable + "=" + string(task)).Env,
+		StdinFile: workdir.Claim, Stdout: events, Stderr: &stderr,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the apply was not started: %w", err)
@@ -147,6 +148,7 @@ func (c CLI) Apply(ctx context.Context, workdir Workdir, files ApplyFiles, flags
 	switch {
 	case ending == nil:
 		// The guardian was ended, so its own exit is all that is known.
+		transcript.MayStillRun = true
 		return transcript, err
 	case ending.Error != "":
 		return nil, errors.New("the apply was not started: " + ending.Error)

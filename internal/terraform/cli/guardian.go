@@ -21,11 +21,12 @@ import (
 // a guardian, which has a session of its own, outlives us, and saves that state itself.
 
 const (
-	guardianFlag  = "-guard-apply"
-	guardianEvent = "tfassert_guardian"
+	guardianFlag     = "-guard-apply"
+	guardianEvent    = "tfassert_guardian"
+	guardianVariable = "TFASSERT_GUARDIAN_TASK"
 )
 
-// guardianTask is what a guardian reads from its stdin.
+// guardianTask is what a guardian finds in its variable. Its stdin is for Terraform: see [Workdir.Claim].
 type guardianTask struct {
 	Args  []string
 	Files ApplyFiles
@@ -61,9 +62,10 @@ func init() {
 
 func guard(ctx context.Context, report *guardianReport) error {
 	var task guardianTask
-	if err := json.UnmarshalRead(os.Stdin, &task); err != nil {
+	if err := json.Unmarshal([]byte(os.Getenv(guardianVariable)), &task); err != nil {
 		return err
 	}
+	_ = os.Unsetenv(guardianVariable)
 	log, err := os.OpenFile(task.Files.Log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return fmt.Errorf("its log cannot be written: %w", err)
@@ -84,7 +86,7 @@ func guard(ctx context.Context, report *guardianReport) error {
 	}}
 	// A file would go to Terraform as it is, so this one is wrapped.
 	stderr := struct{ io.Writer }{os.Stderr}
-	child, err := process.Start(process.Command{Args: task.Args, Stdout: events, Stderr: stderr})
+	child, err := process.Start(process.Command{Args: task.Args, StdinFile: os.Stdin, Stdout: events, Stderr: stderr})
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ type Transcript struct {
 	RescuedState string
 	// StateIsInLog is set if no file would take that state.
 	StateIsInLog bool
+	// MayStillRun is set if nobody saw Terraform end, because its guardian was killed.
+	MayStillRun bool
 
 	// summarized is set by the summary that only a command which ran to its end prints.
 	summarized bool

@@ -17,6 +17,8 @@ type Workdir struct {
 	Dir string
 	// Env is the whole environment, in which a later entry wins. Nil inherits ours.
 	Env []string
+	// Claim, unless nil, is an empty file that each command keeps open, as its stdin, until it ends.
+	Claim *os.File
 }
 
 func (w Workdir) environment() []string {
