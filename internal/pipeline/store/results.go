@@ -34,6 +34,10 @@ func MergeResults(patterns []string) (*result.Result, error) {
 		if err != nil {
 			return nil, err
 		}
+		if part.Shard != nil && part.Shard.Count > 1 && selection == "" {
+			return nil, fmt.Errorf("%s lacks the file %s, which tells the shards of one run from those of another\n"+
+				"Copy each shard's whole results folder", dir, selectionName)
+		}
 		areShards := i > 0 && part.Shard != nil && parts[0].Shard != nil
 		if areShards && selection != previousSelection {
 			return nil, fmt.Errorf("%s and %s are shards of different sets of roots\n"+
