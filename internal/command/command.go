@@ -105,12 +105,16 @@ func printError(stderr io.Writer, err error) {
 //
 // A result that did not pass exits 1 even if it could not be saved or written.
 func finish(cmd *cobra.Command, format report.Format, dir string, r *result.Result, err error) error {
+	passed := r.Passed()
+	// No report may say that a run passed which exits 3.
+	r.Unsaved = passed && err != nil
 	if system := ci.Detect(os.Getenv); system != nil {
 		err = errors.Join(err, system.Publish(cmd.ErrOrStderr(), dir, r))
+		r.Unsaved = passed && err != nil
 	}
 	colors := terminal.PaletteFor(cmd.OutOrStdout(), os.Getenv)
 	err = errors.Join(err, report.Write(cmd.OutOrStdout(), format, r, colors))
-	if r.Passed() {
+	if passed {
 		return err
 	}
 	if err != nil {

@@ -143,7 +143,7 @@ func TestAccUnwritableOutLosesNothing(t *testing.T) {
 	must(t, os.Remove(log))
 	p.Write("tfassert-out/results", "in the way")
 	p.Write("go", "x")
-	apply.wait(3).roots("app/a=applied", "app/b=applied").has("the results were not saved")
+	apply.wait(3).roots("app/a=applied", "app/b=applied").has("the results were not saved", `"passed": false`)
 	if b.isLocked() || !strings.Contains(b.state("a"), `"second"`) {
 		t.Errorf("the state is locked, or was not saved: %s", b.state("a"))
 	}

@@ -24,10 +24,15 @@ func reviewCounts(r *result.Result) string {
 	return scope + ": " + cmp.Or(findingCounts(r), "no findings") + "."
 }
 
+const unsavedConclusion = "The work is done, but its results could not be saved."
+
 func reviewConclusion(r *result.Result) string {
 	subject := "this plan"
 	if len(r.Plans) > 1 {
 		subject = "these plans"
+	}
+	if r.Unsaved {
+		return unsavedConclusion
 	}
 	if r.Passed() {
 		return "Passed."
@@ -79,6 +84,8 @@ func runCounts(r *result.Result) string {
 
 func runConclusion(r *result.Result) string {
 	switch {
+	case r.Unsaved:
+		return unsavedConclusion
 	case !r.Passed():
 		return "The run failed" + failOnNote(r) + "."
 	case r.Command != "plan":

@@ -22,6 +22,8 @@ type Result struct {
 	// PlanChanges says what each of those does.
 	PlanChanges []PlanChanges `json:"plan_changes"`
 	Roots       []Root        `json:"roots"`
+	// Unsaved is set if the files that later steps need could not be written. The roots are still as they say.
+	Unsaved bool `json:"unsaved,omitzero"`
 	// The fields of these two are at the top level of the JSON.
 	Scope
 	Review
@@ -66,7 +68,7 @@ func (r *Result) Passed() bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(r.Roots, r.Stops)
+	return !r.Unsaved && !slices.ContainsFunc(r.Roots, r.Stops)
 }
 
 // Outputs are the values on which later steps of a pipeline decide.
