@@ -117,6 +117,7 @@ func TestAccRefusedStateOutlivesAFullDisk(t *testing.T) {
 	p.run(1, "apply").has("the only copy in " + filepath.Join("tfassert-out", "errored-app-a-"))
 	p.wantState("tfassert-out/errored-"+filepath.Base(slot)+".tfstate", "x")
 	p.run(1, "plan").has("the only copy in").started("")
+	p.run(1, "plan", "--out=other").has("the only copy in").started("")
 }
 
 func TestAccCheckoutNeedNotBeWritable(t *testing.T) {

@@ -172,6 +172,7 @@ func (r *Runner) Apply(ctx context.Context, file store.PlanFile, reviewed store.
 	}
 
 	files := cli.ApplyFiles{Plan: string(file), Log: r.slot.ApplyLog(), Rescue: r.rescueFiles()}
+	r.noteRescueFiles()
 	hasStarted := false
 	transcript, err := r.spec.CLI.Apply(ctx, workdir, files, flags, func(event cli.Event) {
 		hasStarted = hasStarted || event.Type == cli.ApplyStart
@@ -183,6 +184,9 @@ func (r *Runner) Apply(ctx context.Context, file store.PlanFile, reviewed store.
 	}
 	if c := r.run.claims[r.spec.ID]; c != nil {
 		c.unattended = transcript.MayStillRun
+	}
+	if !transcript.MayStillRun && transcript.RescuedState == "" {
+		_ = os.Remove(r.rescueNote())
 	}
 	r.log(transcript.Stderr)
 	switch {
@@ -539,6 +543,20 @@ func (r *Runner) temporaryRescueFile() string {
 	return filepath.Join(os.TempDir(), fmt.Sprintf("errored-%s-%.12s.tfstate", r.spec.ID, digest.Of(r.spec.Workdir.Dir)))
 }
 
+// rescueNote lists the rescue files of an apply that may have used one, for a run with another --out or TMPDIR.
+// It is "" in a run without claims.
+func (r *Runner) rescueNote() string {
+	if r.run.claimsDir == "" {
+		return ""
+	}
+	return filepath.Join(r.run.claimsDir, "rescue-"+digest.Of(r.spec.Workdir.Dir, r.spec.ID))
+}
+
+// noteRescueFiles does not stop an apply if it fails: the root's message names the copy too.
+func (r *Runner) noteRescueFiles() {
+	_ = os.WriteFile(r.rescueNote(), []byte(strings.Join(r.rescueFiles(), "\x00")), 0o600)
+}
+
 // divertErroredState makes Terraform print a state that it cannot save, by putting a folder in the file's place.
 // When a backend is down, roots that share a folder would otherwise overwrite each other's only copy.
 // The last run to give up a [claim] in the folder removes it.
@@ -572,10 +590,13 @@ func (r *Runner) reportUnsavedState(transcript *cli.Transcript) error {
 // checkNoUnsavedState stops a root whose backend lacks the record of an earlier apply.
 // A plan would offer to create those resources again.
 func (r *Runner) checkNoUnsavedState() error {
-	for _, file := range append(r.rescueFiles(), r.spec.Workdir.Path(erroredState)) {
+	note, _ := os.ReadFile(r.rescueNote())
+	own := append(r.rescueFiles(), r.spec.Workdir.Path(erroredState))
+	for _, file := range slices.Concat(own, strings.Split(string(note), "\x00")) {
 		info, err := os.Stat(file)
 		// Anyone can write to the temporary folder, and we must not advise pushing a stranger's state.
-		if err != nil || file == r.temporaryRescueFile() && !private.IsOurs(info) {
+		mayBeForeign := file == r.temporaryRescueFile() || !slices.Contains(own, file)
+		if err != nil || mayBeForeign && !private.IsOurs(info) {
 			continue
 		}
 		if info.Mode().IsRegular() {
