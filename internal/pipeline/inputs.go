@@ -1,20 +1,14 @@
 package pipeline
 
 import (
-	"crypto/pbkdf2"
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/compare"
 )
@@ -41,7 +35,7 @@ func evaluatedByApply(p *plan.Plan) (addresses []string) {
 	return addresses
 }
 
-// fingerprint identifies a plan, with the sensitive variables that its changes read.
+// fingerprint identifies a plan, with the sensitive variables and the data that its changes read.
 func fingerprint(p *plan.Plan, tree *config.Tree, refreshOnly bool) *compare.Fingerprint {
 	options := compare.Options{RefreshOnly: refreshOnly, IgnoredVariables: tree.Module.EphemeralVariables()}
 	feeders := tree.FeedersOf(evaluatedByApply(p), false)
@@ -49,6 +43,9 @@ func fingerprint(p *plan.Plan, tree *config.Tree, refreshOnly bool) *compare.Fin
 		if tree.Module.Variables[name].Sensitive && (feeders.Variables[name] || feeders.Incomplete) {
 			options.AppliedSecrets = append(options.AppliedSecrets, name)
 		}
+	}
+	if !feeders.Incomplete && len(tree.Problems()) == 0 {
+		options.DataReads = compare.DataReads(feeders.Reads)
 	}
 	return new(compare.Take(p, options))
 }
@@ -67,68 +64,35 @@ func inputDifference(reviewed, later store.Inputs) string {
 	return ""
 }
 
-// fileDigester makes and checks the digests of the files that a plan's changes read.
-type fileDigester struct {
-	// slow is set beside an encrypted plan. A file as short as a password then gets a salted digest that is slow to
-	// compute, so that the manifest allows no fast guessing.
-	slow bool
-	salt string
+// applyOf shows an evaluation what the apply of a plan works on.
+func applyOf(p *plan.Plan) eval.Apply {
+	apply := eval.Apply{Blocks: evaluatedByApply(p)}
+	for _, r := range p.Resources {
+		if r.Exists() {
+			apply.Instances = append(apply.Instances, publicObject{plan: p, resource: r, side: plan.After})
+		}
+		if r.Does.Any(plan.Delete) {
+			apply.Deleted = append(apply.Deleted, publicObject{plan: p, resource: r, side: plan.Before})
+		}
+	}
+	return apply
 }
 
-// record returns the digest of each file, by its path from the root's folder.
-func (d fileDigester) record(root *roots.Root, files []string) map[string]string {
-	digests := map[string]string{}
-	for _, file := range files {
-		name, err := filepath.Rel(root.Dir, file)
-		if err != nil {
-			name = file
-		}
-		digests[filepath.ToSlash(name)] = d.digest(file)
-	}
-	return digests
+// publicObject is a resource with its secrets made unknown, since a message names the paths that are made from it.
+type publicObject struct {
+	plan     *plan.Plan
+	resource *plan.Resource
+	side     plan.Side
 }
 
-// check returns [workdir.Outdated] if a file is not as the plan run recorded it.
-func (d fileDigester) check(root *roots.Root, record *store.Record) error {
-	for _, name := range slices.Sorted(maps.Keys(record.Plan.Files)) {
-		recorded := filepath.FromSlash(name)
-		file := recorded
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(root.Dir, file)
-		}
-		if _, err := os.Stat(file); err != nil && project.Contains(root.DataDir(), file) {
-			continue // Init has yet to install its module.
-		} else if err != nil && !filepath.IsLocal(recorded) {
-			// A file outside the checkout, as in the home folder, has not moved with it.
-			file = filepath.Join(record.Binding.Dir, recorded)
-		}
-		if d.digest(file) != record.Plan.Files[name] {
-			return workdir.Outdated("Its changes read the file " + name +
-				", which is not as it was when they were reviewed.")
-		}
-	}
-	return nil
-}
+func (o publicObject) Address() string { return o.resource.Address }
 
-// digest returns "" for anything but a readable file.
-func (d fileDigester) digest(path string) string {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
+func (o publicObject) Attributes(only string) (attributes cty.Value) {
+	if only == "" {
+		attributes = o.resource.Value(o.side)
+	} else {
+		attributes = o.resource.Select(o.side, map[string]bool{only: true})
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return ""
-	}
-	sum := hash.Sum(nil)
-	const short, rounds = 256, 100_000
-	if d.slow && info.Size() <= short {
-		sum, _ = pbkdf2.Key(sha256.New, string(sum), []byte(d.salt), rounds, sha256.Size)
-	}
-	return hex.EncodeToString(sum)
+	attributes, _ = o.plan.Redact(attributes).UnmarkDeep()
+	return attributes
 }

@@ -141,8 +141,7 @@ func (j *job) applySaved(ctx context.Context, runID string, record *store.Record
 		}
 	}
 	// The files are checked this late because the apply of an earlier root may have written one.
-	digests := fileDigester{slow: j.slot.Plan().IsEncrypted(), salt: record.Plan.Checksum}
-	if err := digests.check(j.root, record); err != nil {
+	if err := j.fileDigester(record.Plan.Checksum).check(record); err != nil {
 		return err
 	}
 	if err := j.slot.MarkStarted(runID); err != nil {
@@ -371,8 +370,7 @@ func (j *job) recordInputs(p *plan.Plan) error {
 		j.reviewed.Fingerprint = fingerprint(p, tree, j.run.selection.RefreshOnly)
 		j.reviewed.Inputs = j.workdir.Inputs()
 	}
-	digests := fileDigester{slow: j.file.IsEncrypted(), salt: j.reviewed.Checksum}
-	j.reviewed.Files = digests.record(j.root, eval.FilesReadBy(tree, evaluatedByApply(p)))
+	j.fileDigester(j.reviewed.Checksum).record(&j.reviewed, tree, applyOf(p))
 	return nil
 }
 

@@ -75,7 +75,7 @@ func TestAccManifestIsChecked(t *testing.T) {
 		old, changed, message string
 		exitCode              int
 	}{
-		{`"format_version":"2"`, `"format_version":"3"`, "a newer tfassert", 3},
+		{`"format_version":"3"`, `"format_version":"4"`, "a newer tfassert", 3},
 		{`"roots":[`, `"roots":`, "is damaged", 3},
 		{`"after":[]`, `"after":["."]`, "is damaged", 3},
 		{`"after":[]`, `"after":["other"]`, "is damaged", 3},

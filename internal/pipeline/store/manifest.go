@@ -15,7 +15,7 @@ import (
 
 // The version of the manifest changes when an older tfassert would apply what a newer one would refuse.
 const (
-	manifestVersion      = "2"
+	manifestVersion      = "3"
 	firstManifestVersion = "1"
 )
 
@@ -78,7 +78,7 @@ func decodeManifest(content []byte, folder string) (*Manifest, error) {
 	if json.Unmarshal(content, &header) != nil || header.FormatVersion == "" {
 		return nil, damaged
 	}
-	if header.FormatVersion != manifestVersion && header.FormatVersion != firstManifestVersion {
+	if !slices.Contains([]string{firstManifestVersion, "2", manifestVersion}, header.FormatVersion) {
 		return nil, fmt.Errorf("a newer tfassert made the plans in %s\nApply them with that one, or plan again", folder)
 	}
 
@@ -145,6 +145,18 @@ type PlanRecord struct {
 	Inputs      Inputs               `json:"effect,omitzero"`
 	// Files has the digest of each file that the changes read, by its path from the root's folder.
 	Files map[string]string `json:"files,omitempty"`
+	// Listings covers the files that the changes do not name one by one.
+	Listings []Listing `json:"listings,omitempty"`
+}
+
+// Listing describes some files below a folder. It has either a Glob or a Pattern.
+type Listing struct {
+	// Dir is the path from the root's folder.
+	Dir string `json:"dir"`
+	// Glob is that of a fileset. Pattern is the rest of a path that is only partly known, as pathpattern takes it.
+	Glob    string `json:"glob,omitempty"`
+	Pattern string `json:"pattern,omitempty"`
+	Digest  string `json:"digest"`
 }
 
 // Inputs identifies what decides the effect of a plan, but does not show in its JSON.

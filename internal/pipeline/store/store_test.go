@@ -68,7 +68,7 @@ func TestManifestIsChecked(t *testing.T) {
 	dir := t.TempDir()
 	folder := newFolder(t, dir)
 	for content, message := range map[string]string{
-		`{"format_version": "3", "run": 1}`:            "a newer tfassert",
+		`{"format_version": "4", "run": 1}`:            "a newer tfassert",
 		`{"run": "r"}`:                                 "damaged",
 		`{"format_version": "2"}`:                      "damaged",
 		start + `{}}`:                                  "damaged",
@@ -150,4 +150,11 @@ func TestShardsMustShareASelection(t *testing.T) {
 	must(t, err)
 	_, err = store.MergeResults([]string{shard(1, "same"), shard(2, "other")})
 	wantError(t, err, "different sets of roots")
+
+	bare := []string{shard(1, "one"), shard(2, "other")}
+	for _, dir := range bare {
+		must(t, os.Remove(filepath.Join(store.ResultsDir(dir), "selection")))
+	}
+	_, err = store.MergeResults(bare)
+	wantError(t, err, "lacks the file selection")
 }

@@ -1,10 +1,14 @@
 package config
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
 // Feeders is what the values of some blocks may be computed from. No address has instance keys.
@@ -20,6 +24,12 @@ type Feeders struct {
 
 	throughResources bool
 	followed         map[string]bool
+	added            map[placedExpression]bool
+}
+
+type placedExpression struct {
+	node *Tree
+	expr hclsyntax.Expression
 }
 
 // FeedersOf follows the references of resources and of "output.NAME" through locals, variables and modules, and
@@ -30,6 +40,7 @@ func (t *Tree) FeedersOf(addresses []string, throughResources bool) *Feeders {
 		Reads:            map[string][][]string{},
 		throughResources: throughResources,
 		followed:         map[string]bool{},
+		added:            map[placedExpression]bool{},
 	}
 	for _, address := range addresses {
 		node, block := t.Find(address)
@@ -38,27 +49,35 @@ func (t *Tree) FeedersOf(addresses []string, throughResources bool) *Feeders {
 	return f
 }
 
-// follow reports whether the module declares the address.
-func (f *Feeders) follow(node *Tree, address string) bool {
+// maxSteps limits the steps that are carried from one reference to the next. Fewer steps only read more.
+const maxSteps = 8
+
+// follow reports whether the module declares the address. Only the part of its value that the steps lead to is read.
+func (f *Feeders) follow(node *Tree, address string, steps ...hcl.Traverser) bool {
 	if node == nil || node.Module == nil {
 		return false
 	}
-	if f.followed[node.prefix()+address] {
+	steps = steps[:min(len(steps), maxSteps)]
+	key := node.prefix() + address
+	for i := range steps {
+		key += strconv.Quote(StepName(steps, i))
+	}
+	if f.followed[key] {
 		return true
 	}
-	f.followed[node.prefix()+address] = true
+	f.followed[key] = true
 	module := node.Module
 	switch kind, name, _ := strings.Cut(address, "."); {
 	case kind == "local" && module.Locals[name] != nil:
-		f.addExpression(node, module.Locals[name].Expr)
+		f.addPart(node, module.Locals[name].Expr, steps)
 	case kind == "output" && module.Outputs[name] != nil:
-		f.addExpression(node, expressionOf(module.Outputs[name].Body, "value"))
+		f.addPart(node, expressionOf(module.Outputs[name].Body, "value"), steps)
 	case kind == "var" && module.Variables[name] != nil:
 		f.HasSensitiveVariable = f.HasSensitiveVariable || module.Variables[name].Sensitive
 		if node.Parent == nil {
 			f.Variables[name] = true
 		} else {
-			f.addExpression(node.Parent, node.Call.Argument(name))
+			f.addPart(node.Parent, node.Call.Argument(name), steps)
 			f.addExpression(node.Parent, expressionOf(node.Call.Body, "for_each"))
 		}
 	case module.Resources[address] != nil:
@@ -79,24 +98,88 @@ func (f *Feeders) follow(node *Tree, address string) bool {
 	return true
 }
 
+// addExpression takes an expression of which any part may be read.
 func (f *Feeders) addExpression(node *Tree, expr hclsyntax.Expression) {
-	if expr == nil {
+	f.addPart(node, expr, nil)
+}
+
+// addPart takes an expression, and the steps that are taken from its value. They narrow what it reads only if it passes
+// values on as they are.
+func (f *Feeders) addPart(node *Tree, expr hclsyntax.Expression, steps hcl.Traversal) {
+	switch expr := expr.(type) {
+	case nil:
 		return
-	}
-	eachReference(expr, func(traversal hcl.Traversal) {
-		address, steps := SplitReference(traversal)
-		switch resource := node.Module.Resources[address]; {
-		case traversal.RootName() == "module":
-			f.addOutputs(node.Children[StepName(traversal, 1)], traversal)
-		case resource != nil:
-			f.Reads[node.prefix()+address] = append(f.Reads[node.prefix()+address], resource.AttributePath(steps))
-			if f.throughResources {
-				f.follow(node, address)
+	case *hclsyntax.ScopeTraversalExpr:
+		f.addReference(node, slices.Concat(expr.Traversal, steps))
+		return
+	case *hclsyntax.ParenthesesExpr:
+		f.addPart(node, expr.Expression, steps)
+		return
+	case *hclsyntax.RelativeTraversalExpr:
+		f.addPart(node, expr.Source, slices.Concat(expr.Traversal, steps))
+		return
+	case *hclsyntax.IndexExpr:
+		f.addExpression(node, expr.Key)
+		f.addPart(node, expr.Collection, slices.Concat(hcl.Traversal{AnyIndex}, steps))
+		return
+	case *hclsyntax.ObjectConsExpr:
+		f.addItems(node, expr, steps)
+		return
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "try" && !expr.ExpandFinal {
+			for _, alternative := range expr.Args {
+				f.addPart(node, alternative, steps)
 			}
-		default:
+			return
+		}
+	}
+	if place := (placedExpression{node, expr}); !f.added[place] {
+		f.added[place] = true
+		eachReference(expr, func(reference hcl.Traversal) { f.addReference(node, reference) })
+	}
+}
+
+func (f *Feeders) addItems(node *Tree, object *hclsyntax.ObjectConsExpr, steps hcl.Traversal) {
+	for _, item := range object.Items {
+		switch name, wanted := constantName(item.KeyExpr), StepName(steps, 0); {
+		case name == "" || wanted == "":
+			f.addExpression(node, item.KeyExpr)
+			f.addExpression(node, item.ValueExpr)
+		case name == wanted:
+			f.addPart(node, item.ValueExpr, steps[1:])
+		}
+	}
+}
+
+// constantName returns the string that an expression is, or "".
+func constantName(expr hclsyntax.Expression) string {
+	if key, isKey := expr.(*hclsyntax.ObjectConsKeyExpr); isKey {
+		if name := hcl.ExprAsKeyword(key); name != "" && !key.ForceNonLiteral {
+			return name
+		}
+		expr = key.Wrapped
+	}
+	if text, isText := expr.(*hclsyntax.TemplateExpr); isText && text.IsStringLiteral() {
+		value, _ := text.Value(nil)
+		return StepName(hcl.Traversal{hcl.TraverseIndex{Key: value}}, 0)
+	}
+	return ""
+}
+
+func (f *Feeders) addReference(node *Tree, reference hcl.Traversal) {
+	address, steps := SplitReference(reference)
+	switch resource := node.Module.Resources[address]; {
+	case reference.RootName() == "module":
+		f.addOutputs(node.Children[StepName(reference, 1)], reference)
+	case resource != nil:
+		f.Reads[node.prefix()+address] = append(f.Reads[node.prefix()+address], resource.AttributePath(steps))
+		// An ephemeral resource is in no plan, and is opened again by the apply.
+		if f.throughResources || resource.Mode == addrs.Ephemeral {
 			f.follow(node, address)
 		}
-	})
+	default:
+		f.follow(node, address, steps...)
+	}
 }
 
 func (f *Feeders) addOutputs(child *Tree, reference hcl.Traversal) {
@@ -107,11 +190,12 @@ func (f *Feeders) addOutputs(child *Tree, reference hcl.Traversal) {
 		}
 		return
 	}
-	steps := child.Call.AttributePath(reference[2:])
+	if steps := child.Call.AttributePath(reference[2:]); len(steps) > 0 && steps[0] != "" {
+		f.follow(child, "output."+steps[0], reference[len(reference)-len(steps)+1:]...)
+		return
+	}
 	for name := range child.Module.Outputs {
-		if len(steps) == 0 || steps[0] == "" || steps[0] == name {
-			f.follow(child, "output."+name)
-		}
+		f.follow(child, "output."+name)
 	}
 }
 

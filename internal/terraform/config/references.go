@@ -44,17 +44,29 @@ func StepName(steps hcl.Traversal, step int) string {
 }
 
 // eachReference visits each reference in an expression with all the steps that follow it, as [StepsOf] gives them.
-// It includes the variables of loops.
+// The constant key of a lookup is one more step. It includes the variables of loops.
 func eachReference(expr hclsyntax.Expression, visit func(hcl.Traversal)) {
 	// The outermost node of a chain comes first.
 	seen := map[*hclsyntax.ScopeTraversalExpr]bool{}
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		var last hcl.Traversal
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && lookupKey(call) != "" {
+			node, last = call.Args[0], hcl.Traversal{hcl.TraverseAttr{Name: lookupKey(call)}}
+		}
 		if start := startOfChain(node); start != nil && !seen[start] {
 			seen[start] = true
-			visit(StepsOf(node))
+			visit(append(StepsOf(node), last...))
 		}
 		return nil
 	})
+}
+
+// lookupKey returns the key of a call of lookup, or "" if it is not constant or the function is another.
+func lookupKey(call *hclsyntax.FunctionCallExpr) string {
+	if call.Name != "lookup" || len(call.Args) < 2 || call.ExpandFinal {
+		return ""
+	}
+	return constantName(call.Args[1])
 }
 
 func startOfChain(node hclsyntax.Node) *hclsyntax.ScopeTraversalExpr {

@@ -130,7 +130,7 @@ func (e *Evaluation) report(problems ...config.Problem) {
 
 // mayReadFiles is false for a plan that was made elsewhere, or earlier. A saved plan does not hold the files.
 func (e *Evaluation) mayReadFiles() bool {
-	return !e.hasPlan || e.tree.Root.JustPlanned
+	return !e.hasPlan || e.tree.Root.JustPlanned || e.paths != nil
 }
 
 // lacksShortCircuit reports whether false && unknown was unknown during the plan, as it is before Terraform 1.12.
@@ -149,7 +149,8 @@ func (e *Evaluation) template(path, content string) hclsyntax.Expression {
 
 // givenTo returns the value that the run gives a variable of the root, or cty.NilVal.
 func (e *Evaluation) givenTo(variable *config.Variable) cty.Value {
-	if !e.hasPlan {
+	// Paths are only sought in the run that plans, which also knows the ephemeral variables.
+	if !e.hasPlan || e.paths != nil {
 		given, isGiven := e.given.Get(func() map[string]cty.Value {
 			given, problems := e.tree.Root.GivenVariables(e.tree.Module)
 			e.report(problems...)

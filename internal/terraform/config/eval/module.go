@@ -3,7 +3,6 @@ package eval
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -257,7 +256,7 @@ func (m *module) resource(block *config.Resource, only string) cty.Value {
 // ephemeral stands for what an ephemeral resource gives. Terraform opens it during the plan if it knows its arguments.
 func (m *module) ephemeral(block *config.Resource) cty.Value {
 	from := &origin{read: &attributeRead{}}
-	if m.evaluation.plan.AsPlanned {
+	if m.evaluation.plan.AsPlanned || m.evaluation.paths != nil {
 		expanded := m.expand(block.Block)
 		from.readiness = traitsOf(expanded.over).readiness
 		for _, key := range expanded.keys {
@@ -356,22 +355,4 @@ func (m *module) sketched(i *instance) cty.Value {
 		return cty.EmptyObjectVal
 	}
 	return m.once(declaration{block: expr}, func() outcome { return m.scope().evaluate(expr) })
-}
-
-// evaluateForApply evaluates an output, or the arguments and provisioners of a resource.
-func (m *module) evaluateForApply(block string) {
-	if name, isOutput := strings.CutPrefix(block, "output."); isOutput && m.tree.Module.Outputs[name] != nil {
-		m.output(m.tree.Module.Outputs[name])
-	}
-	resource := m.tree.Module.Resources[block]
-	if resource == nil {
-		return
-	}
-	for _, key := range m.expand(resource.Block).keys {
-		scope := m.scopeOf(resource.Block, key)
-		evaluateBody(scope, resource.Arguments())
-		for _, provisioner := range resource.Provisioners {
-			evaluateBody(scope, config.Without(provisioner.Arguments(), "connection"))
-		}
-	}
 }

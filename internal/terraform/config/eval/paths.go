@@ -23,32 +23,6 @@ type Path struct {
 	Position config.Position
 }
 
-// FilesReadBy returns the absolute paths that file, templatefile and their kin are given for some resources and
-// for "output.NAME". It leaves out a path that is not wholly known, and the credentials of a connection.
-func FilesReadBy(tree *config.Tree, addresses []string) (files []string) {
-	if len(tree.FunctionCalls(fileFunctions...)) == 0 {
-		return nil
-	}
-	finder := newPathFinder(tree, map[string]Path{})
-	finder.validation = newPathFinder(tree, map[string]Path{})
-	for _, address := range addresses {
-		node, block := tree.Find(address)
-		if node == nil || node.Module == nil || !finder.isNew(declaration{node, block}) {
-			continue
-		}
-		finder.evaluation.work.startQuestion()
-		for _, module := range finder.evaluation.instancesOf(node) {
-			module.evaluateForApply(block)
-		}
-	}
-	for _, path := range finder.sorted() {
-		if path.Pattern.IsLiteral() {
-			files = append(files, path.Pattern.Base)
-		}
-	}
-	return files
-}
-
 // pathFinder collects the paths that an evaluation of its own comes across.
 type pathFinder struct {
 	evaluation *Evaluation
@@ -59,6 +33,8 @@ type pathFinder struct {
 	// validation evaluates the blocks that have no instance. Terraform still validates those, and fails if a file whose
 	// path is constant is missing. It is nil in that finder itself, which records no patterns.
 	validation *pathFinder
+	// sets is nil unless the calls of fileset are wanted as they are.
+	sets map[FileSet]bool
 }
 
 func newPathFinder(tree *config.Tree, found map[string]Path) *pathFinder {
@@ -221,7 +197,9 @@ func (f *pathFinder) noteCall(s scope, name string, arguments []cty.Value, where
 	for _, form := range formsOf(arguments[0]) {
 		if name == "fileset" && len(arguments) == 2 {
 			for _, glob := range formsOf(arguments[1]) {
-				f.note(cmp.Or(form, ".")+"/"+pathpattern.GlobText(glob), where)
+				if !f.noteFileSet(form, glob) {
+					f.note(cmp.Or(form, ".")+"/"+pathpattern.GlobText(glob), where)
+				}
 			}
 			continue
 		}

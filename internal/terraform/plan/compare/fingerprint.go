@@ -28,6 +28,8 @@ type Options struct {
 	IgnoredVariables []string `json:"ignored_variables,omitempty"`
 	// AppliedSecrets are the sensitive variables that the changes may be computed from.
 	AppliedSecrets []string `json:"applied_secrets,omitempty"`
+	// DataReads is what the source says that the changes read, as [DataReads] gives it. It is nil if that is not known.
+	DataReads map[string][][]string `json:"data_reads,omitzero"`
 }
 
 // Fingerprint identifies all that a plan would do, so that a later plan can be compared with it.

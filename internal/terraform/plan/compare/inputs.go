@@ -1,10 +1,13 @@
 package compare
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
@@ -13,7 +16,28 @@ import (
 
 // What a data source has read can reach an apply without showing in the changes: through a value that is known only
 // after apply, or through a provisioner. Comparing all that was read would make a root outdated by every output of
-// its upstream roots, so the references are followed as far as the plan shows them.
+// its upstream roots, so the references are followed as far as the plan shows them. It shows no locals, so the
+// source says what lies beyond.
+
+// DataReads keeps the data sources among some references, which are given as the steps after each block's address.
+// A path ends before its first computed step, which is "".
+func DataReads(references map[string][][]string) map[string][][]string {
+	reads := map[string][][]string{}
+	for block, paths := range references {
+		if !strings.HasPrefix(addrs.Parse(block).Block, addrs.Data+".") {
+			continue
+		}
+		for _, path := range paths {
+			if computed := slices.Index(path, ""); computed >= 0 {
+				path = path[:computed]
+			}
+			reads[block] = append(reads[block], append([]string{}, path...))
+		}
+		slices.SortFunc(reads[block], slices.Compare)
+		reads[block] = slices.CompactFunc(reads[block], slices.Equal)
+	}
+	return reads
+}
 
 // inputs finds what such values may be computed from.
 type inputs struct {
@@ -23,18 +47,27 @@ type inputs struct {
 	read map[string][]*plan.Resource
 	// followed holds the references that were added, with their modules.
 	followed map[string]bool
+	// tellsAbsence compares a key that an object lacks as just that. Without it, all of the object is compared.
+	tellsAbsence bool
 }
 
-func addInputs(all subjects) {
+func addInputs(all subjects, dataReads map[string][][]string) {
 	in := inputs{plan: all.plan, subjects: all, read: map[string][]*plan.Resource{}, followed: map[string]bool{}}
 	for _, r := range in.plan.Resources {
 		if r.Mode == addrs.Data && r.Does == 0 {
 			in.read[addrs.WithoutKeys(r.Address)] = append(in.read[addrs.WithoutKeys(r.Address)], r)
 		}
 	}
+	hasUnknownActions := slices.ContainsFunc(in.plan.ActionInvocations, (*plan.Resource).HasUnknowns)
+	in.tellsAbsence = dataReads != nil
 	switch {
 	case len(in.read) == 0:
-	case !in.followProvisioners() || slices.ContainsFunc(in.plan.ActionInvocations, (*plan.Resource).HasUnknowns):
+	case dataReads != nil:
+		// The plan comes first, since it tells the arguments that are unknown from those that the changes show.
+		if !in.followProvisioners() || hasUnknownActions || !in.followUnknowns() {
+			in.addReads(dataReads)
+		}
+	case !in.followProvisioners() || hasUnknownActions:
 		for block := range in.read {
 			in.addRead(block, nil)
 		}
@@ -137,6 +170,19 @@ func splitDataReference(reference string) (block string, path []rawjson.Value) {
 	return block, path
 }
 
+func (in inputs) addReads(reads map[string][][]string) {
+	for block, paths := range reads {
+		for _, names := range paths {
+			var path []rawjson.Value
+			for _, name := range names {
+				quoted, _ := jsontext.AppendQuote(nil, name)
+				path = append(path, quoted)
+			}
+			in.addRead(block, path)
+		}
+	}
+}
+
 func (in inputs) addRead(block string, path []rawjson.Value) {
 	key := fmt.Sprintf("%s %s", block, path)
 	if in.followed[key] {
@@ -144,17 +190,20 @@ func (in inputs) addRead(block string, path []rawjson.Value) {
 	}
 	in.followed[key] = true
 	for _, r := range in.read[block] {
-		entry := append([]byte(key), valueAt(r.JSON(plan.After), path)...)
+		entry := append([]byte(key), in.valueAt(r.JSON(plan.After), path)...)
 		in.subjects.add("what "+r.Address+" has read", entry, r.SensitiveMask() != nil)
 	}
 }
 
 // valueAt follows a path of keys and indexes as far as it leads.
-func valueAt(r rawjson.Value, path []rawjson.Value) rawjson.Value {
-	for _, step := range path {
+func (in inputs) valueAt(r rawjson.Value, path []rawjson.Value) rawjson.Value {
+	for i, step := range path {
 		var next rawjson.Value
 		if index, err := strconv.Atoi(string(step)); err != nil {
 			next = r.Member(step.Text())
+			if next == nil && in.tellsAbsence && step.Text() != "" && bytes.HasPrefix(r, []byte("{")) {
+				return fmt.Appendf(nil, "%d steps lead to nothing", i+1)
+			}
 		} else if elements := r.Elements(); index >= 0 && index < len(elements) {
 			next = elements[index]
 		}

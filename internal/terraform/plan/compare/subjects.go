@@ -70,7 +70,7 @@ func subjectsOf(p *plan.Plan, options Options) map[string]*subject {
 			all.add("its "+name, section, false)
 		}
 	}
-	addInputs(all)
+	addInputs(all, options.DataReads)
 	return all.byName
 }
 
