@@ -45,6 +45,7 @@ type Project struct {
 	nearest        map[string]lookup
 	workTrees      once.Map[string, string]
 	scans          once.Map[string, []Folder]
+	absences       once.Map[string, Absences]
 	filesWithRoots map[string][]*File
 	declaringFiles map[string][]*File
 }

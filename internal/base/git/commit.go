@@ -22,6 +22,9 @@ func Head(dir string) (Commit, error) {
 // NearestTop returns the first folder at or above dir that has a .git, or "" if there is none. Unlike [Top] it starts
 // no program, and so can tell a folder outside git from a git that fails.
 func NearestTop(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
 	for ; ; dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir

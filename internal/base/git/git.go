@@ -8,29 +8,44 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // run returns what a command prints. Paths in its arguments and its output are relative to dir.
 func run(dir string, args ...string) (string, error) {
-	return output(command(dir, args...))
+	return output(command(dir, args), args[0])
 }
 
-func command(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command("git", args...)
+// ownSettings replace those of the user's by which git would take a changed file for unchanged, or the reverse.
+var ownSettings = []string{
+	// An empty value is "off" both where this is a boolean and, before git 2.36, where it is a program.
+	"core.fsmonitor=",
+	"core.ignoreStat=false",
+	"core.checkStat=default",
+	"core.trustctime=true",
+	"diff.autoRefreshIndex=true",
+}
+
+func command(dir string, args []string, settings ...string) *exec.Cmd {
+	options := []string{"--no-replace-objects"}
+	for _, setting := range slices.Concat(ownSettings, settings) {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.Command("git", slices.Concat(options, args)...)
 	cmd.Dir = dir
 	// Another job may be using the same checkout.
-	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0")
+	cmd.Env = append(Environment(dir, os.Environ()), "GIT_OPTIONAL_LOCKS=0")
 	return cmd
 }
 
-func output(cmd *exec.Cmd) (string, error) {
+func output(cmd *exec.Cmd, name string) (string, error) {
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		err = errors.New(string(bytes.TrimSpace(exit.Stderr)))
 	}
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", cmd.Args[1], err)
+		return "", fmt.Errorf("git %s: %w", name, err)
 	}
 	return string(out), nil
 }

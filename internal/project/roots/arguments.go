@@ -98,7 +98,10 @@ func (c *chooser) choosePattern(pattern string) error {
 		return fmt.Errorf("%s: ** would also match the modules below a root\n"+
 			"Give --all, or a pattern for each depth, such as envs/* envs/*/*", pattern)
 	}
-	matches, err := glob(c.project.Dir, pattern)
+	if err := c.checkPatternIsComplete(pattern); err != nil {
+		return err
+	}
+	matches, err := filepath.Glob(absolutePattern(c.project.Dir, pattern))
 	if err != nil {
 		return fmt.Errorf("%s: %w", pattern, err)
 	}
@@ -120,13 +123,13 @@ func (c *chooser) choosePattern(pattern string) error {
 	return nil
 }
 
-// glob expands a pattern from dir, in whose own name no character is special.
-func glob(dir, pattern string) ([]string, error) {
+// absolutePattern starts a pattern at dir, in whose own name no character is special.
+func absolutePattern(dir, pattern string) string {
 	if filepath.IsAbs(pattern) {
-		return filepath.Glob(filepath.Clean(pattern))
+		return filepath.Clean(pattern)
 	}
 	escaped := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(dir)
-	return filepath.Glob(filepath.Join(escaped, pattern))
+	return filepath.Join(escaped, pattern)
 }
 
 // chooseFolder takes the roots of a folder itself or, if it is no root, those below it.
@@ -163,6 +166,9 @@ func (c *chooser) chooseBelow(dir, spelling string) error {
 	var discovered []*Root
 	if discovers {
 		c.discovery.start = dir
+		if err := c.discovery.checkSearchIsComplete(dir); err != nil {
+			return err
+		}
 		if discovered, err = c.discovery.rootsBelow(dir); err != nil {
 			return err
 		}

@@ -73,7 +73,8 @@ func (e *explorer) addOtherRoots(invocation Invocation) {
 	_, err := e.discovery.rootsBelow(top)
 	e.preparer.prepare(e.catalog.all[prepared:], invocation)
 	// Another team's mistake does not stop this run.
-	e.lacksOtherRoots = err != nil
+	missing, absentErr := e.discovery.firstAbsentRoot(top)
+	e.lacksOtherRoots = err != nil || absentErr != nil || missing != nil
 }
 
 // newSelection returns a selection of the roots, with what follows from their rules files.

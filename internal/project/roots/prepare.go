@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
@@ -65,7 +68,11 @@ func setEnvironment(root *Root, invocation Invocation) error {
 	if root.Workspace != "" {
 		entries = append(entries, "TF_WORKSPACE="+root.Workspace)
 	}
-	root.Workdir = cli.Workdir{Dir: root.Dir, Env: invocation.Env}.With(entries...)
+	inherited := invocation.Env
+	if inherited == nil {
+		inherited = os.Environ()
+	}
+	root.Workdir = cli.Workdir{Dir: root.Dir, Env: git.Environment(root.Dir, inherited)}.With(entries...)
 	if !project.IsDir(root.Dir) {
 		return fmt.Errorf("there is no folder %s", root.Path)
 	}
@@ -211,6 +218,11 @@ func checkUsable(roots []*Root) error {
 	for _, root := range roots {
 		if root.unusable != nil {
 			return fmt.Errorf("cannot work on the root %q: %w", root.Name, root.unusable)
+		}
+		// Manifests and results are JSON, which cannot hold such a name.
+		if !utf8.ValidString(root.Path) || !utf8.ValidString(root.Name) {
+			return fmt.Errorf("cannot work on the root %q, in %q: the name is not valid UTF-8\n"+
+				"Rename the folder", root.Name, root.Path)
 		}
 	}
 	return nil

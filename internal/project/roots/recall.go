@@ -68,6 +68,9 @@ func Recall(request RecallRequest) (*Selection, error) {
 		known = append(known, filter(e.catalog.all, (*Root).IsDeclared)...)
 	}
 	e.preparer.prepare(known, request.Invocation)
+	if err := cmp.Or(e.project.CheckRulesAreCheckedOut(), e.checkCheckedOut(roots)); err != nil {
+		return nil, err
+	}
 	if err := cmp.Or(checkUsable(roots), checkSharedStates(roots, known)); err != nil {
 		return nil, err
 	}

@@ -40,6 +40,9 @@ func ForReview(request ReviewRequest) (*Selection, error) {
 		}
 		roots = append(roots, root)
 	}
+	if err := e.project.CheckRulesAreCheckedOut(); err != nil {
+		return nil, err
+	}
 	// A job that only reviews may have no checkout, and then any name may be that of a root.
 	if len(e.catalog.all) > 0 {
 		if err := e.policies.checkPatterns(e.catalog.filesOf(roots)); err != nil {
@@ -106,6 +109,9 @@ func checkNoLowerRules(e *explorer, root *Root, planDir string) error {
 		top = planDir
 	} else if !e.isInProject() {
 		return nil // Nothing says that this folder is a project, and it may be a whole home directory.
+	}
+	if err := e.project.RefuseAbsent(e.project.AbsentFiles(top), "the rules in it may govern the plan"); err != nil {
+		return err
 	}
 	wouldBeSkipped := func(file *project.File) bool { return file.Rules != nil && !slices.Contains(root.files, file) }
 	for _, dir := range e.project.FoldersWithFiles(top) {

@@ -46,6 +46,9 @@ func Select(request Request) (*Selection, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := e.project.CheckRulesAreCheckedOut(); err != nil {
+		return nil, err
+	}
 	if err := e.policies.assignAll(chosen); err != nil {
 		return nil, err
 	}
@@ -62,10 +65,16 @@ func Select(request Request) (*Selection, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := e.checkCheckedOut(candidates); err != nil {
+		return nil, err
+	}
 	selected := candidates
 	past := &mergeBase{}
 	if request.ChangedSince != "" {
 		diff, err := askGit()
+		if err == nil {
+			err = e.checkChangesAreCheckedOut(diff)
+		}
 		if err == nil {
 			selected, past, err = touchedRoots(e, candidates, diff, request)
 		}

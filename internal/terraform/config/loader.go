@@ -69,9 +69,9 @@ func (l *Loader) Tree(root Root, sources func(*Tree) Sources) (*Tree, error) {
 	tree := &Tree{Module: module, Root: &root}
 	tree.grow(sources(tree), func(node *Tree) (*Module, error) {
 		dir, isInstalled := installed[node.key()]
-		switch {
-		case isLocalSource(node.Source):
-			dir = fromDir(node.Parent.Module.Dir, node.Source)
+		switch local := localDir(node.Source); {
+		case local != "":
+			dir = fromDir(node.Parent.Module.Dir, local)
 		case isInstalled:
 			dir = root.Path(dir)
 		case node.Source == "":

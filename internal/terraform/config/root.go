@@ -64,14 +64,20 @@ func (r *Root) automaticFiles() []string {
 	var first, others []string
 	entries, _ := os.ReadDir(r.Dir)
 	for _, entry := range entries {
-		switch name := strings.TrimSuffix(entry.Name(), ".json"); {
-		case name == "terraform.tfvars":
-			first = append(first, r.Path(entry.Name()))
-		case strings.HasSuffix(name, ".auto.tfvars"):
-			others = append(others, r.Path(entry.Name()))
+		switch name := entry.Name(); {
+		case strings.TrimSuffix(name, ".json") == "terraform.tfvars":
+			first = append(first, r.Path(name))
+		case IsAutomaticVariableFile(name):
+			others = append(others, r.Path(name))
 		}
 	}
 	return slices.Concat(first, others)
+}
+
+// IsAutomaticVariableFile reports whether Terraform reads a root's file of that name without being given it.
+func IsAutomaticVariableFile(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
 }
 
 // GivenVariables returns the values that the run gives the variables of its module, before their types apply.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -107,8 +106,8 @@ func (t *Tree) grow(sources Sources, find func(*Tree) (*Module, error)) {
 		for name, call := range InOrder(parent.Module.Calls) {
 			node := &Tree{Address: parent.prefix() + "module." + name, Parent: parent, Call: call, Root: t.Root}
 			node.Source, node.Version = sources.Source(node)
-			if isLocalSource(node.Source) && (parent.Parent == nil || parent.LocalDir != "") {
-				node.LocalDir = fromDir(parent.Module.Dir, node.Source)
+			if dir := localDir(node.Source); dir != "" && (parent.Parent == nil || parent.LocalDir != "") {
+				node.LocalDir = fromDir(parent.Module.Dir, dir)
 			}
 			put(&parent.Children, name, node)
 			if node.Err = calls.Spend(1); node.Err != nil {
@@ -125,12 +124,6 @@ func (t *Tree) grow(sources Sources, find func(*Tree) (*Module, error)) {
 			}
 		}
 	}
-}
-
-// isLocalSource includes an absolute path, which init links to and does not copy.
-func isLocalSource(source string) bool {
-	slashed := strings.ReplaceAll(source, `\`, "/")
-	return strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../") || filepath.IsAbs(source)
 }
 
 // Find returns the module that an address lies in, or nil, and the block's address within that module.

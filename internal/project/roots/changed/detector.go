@@ -27,6 +27,8 @@ import (
 type Diff struct {
 	top, base string
 	changes   []git.Change
+	// symlinks holds the tracked ones, from the top.
+	symlinks []string
 }
 
 // Since compares the work tree that holds dir with the merge base of HEAD and a revision.
@@ -37,8 +39,22 @@ func Since(dir, revision string) (diff Diff, err error) {
 	if diff.base, err = git.MergeBase(diff.top, revision); err != nil {
 		return diff, err
 	}
-	diff.changes, err = git.Changes(diff.top, diff.base)
+	comparison, err := git.Compare(diff.top, diff.base)
+	diff.changes, diff.symlinks = slices.DeleteFunc(comparison.Changes, isLeftByTool), comparison.Symlinks
 	return diff, err
+}
+
+// Paths returns what has changed, as absolute paths.
+func (d Diff) Paths() (paths []string) {
+	for _, change := range d.changes {
+		paths = append(paths, filepath.Join(d.top, change.Path))
+	}
+	return paths
+}
+
+// isLeftByTool reports whether a change is only what init or its like has written, and git is not told to ignore.
+func isLeftByTool(change git.Change) bool {
+	return change.Untracked && slices.ContainsFunc(strings.Split(change.Path, "/"), project.IsToolFolder)
 }
 
 // Subject is what a [Detector] must know of a root. Its paths are absolute.
@@ -61,14 +77,11 @@ type Detector struct {
 	paths   changedPaths
 	// seenByGit holds the folders of the work tree that are not ignored.
 	seenByGit map[string]bool
-	// versionFiles holds the changed files of version managers, by folder.
+	// versionFiles holds the changed files of version managers, by the folder that they apply to.
 	versionFiles map[string][]string
 	// inModules holds the changed path in each module's folder, or "", since many roots share a module.
 	inModules once.Map[string, string]
 }
-
-// versionFileNames are the files by which version managers choose Terraform's version.
-var versionFileNames = []string{".terraform-version", ".opentofu-version", ".tool-versions", "mise.toml"}
 
 // NewDetector lists the work tree, to find the symlinks that lead to changed files.
 func NewDetector(p *project.Project, diff Diff, symlinks *project.Symlinks) (*Detector, error) {
@@ -83,12 +96,12 @@ func NewDetector(p *project.Project, diff Diff, symlinks *project.Symlinks) (*De
 	d := &Detector{
 		project:      p,
 		diff:         diff,
-		paths:        newChangedPaths(diff, findSymlinks(folders, symlinks)),
+		paths:        newChangedPaths(diff, findSymlinks(diff, folders, symlinks)),
 		seenByGit:    map[string]bool{},
 		versionFiles: map[string][]string{},
 	}
 	for _, file := range d.paths.sorted {
-		if dir := filepath.Dir(file); slices.Contains(versionFileNames, filepath.Base(file)) {
+		if dir, ok := folderOfVersionFile(file); ok {
 			d.versionFiles[dir] = append(d.versionFiles[dir], file)
 		}
 	}
@@ -121,6 +134,9 @@ func (d *Detector) Reasons(root Subject, isRoot func(dir string) bool) (reasons 
 	for node := range root.Tree.All() {
 		if node.Parent != nil && node.LocalDir != "" {
 			add(d.inModule(node.LocalDir), ", in a module that it calls")
+		}
+		if origin := node.CopiedFrom(); origin != "" {
+			add(d.paths.affecting(origin), ", from which a module is installed")
 		}
 		if node.Module == nil {
 			continue

@@ -20,9 +20,6 @@ type changedPaths struct {
 func newChangedPaths(diff Diff, symlinks symlinkIndex) changedPaths {
 	c := changedPaths{byPath: map[string]git.Change{}}
 	for _, change := range diff.changes {
-		if slices.ContainsFunc(strings.Split(change.Path, "/"), project.IsToolFolder) {
-			continue
-		}
 		for _, path := range symlinks.waysTo(filepath.Join(diff.top, change.Path)) {
 			c.byPath[path] = change
 		}

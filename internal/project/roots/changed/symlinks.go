@@ -17,20 +17,31 @@ type symlinkIndex struct {
 	targets  []string
 }
 
-func findSymlinks(folders []project.Folder, resolver *project.Symlinks) symlinkIndex {
-	l := symlinkIndex{byTarget: map[string][]string{}}
+// findSymlinks takes those in the folders, and the tracked ones, which may lie in a folder that is not searched.
+func findSymlinks(diff Diff, folders []project.Folder, resolver *project.Symlinks) symlinkIndex {
+	var symlinks []string
+	for _, name := range diff.symlinks {
+		symlinks = append(symlinks, filepath.Join(diff.top, name))
+	}
 	for _, folder := range folders {
 		for _, entry := range folder.Entries {
-			if entry.Type()&fs.ModeSymlink == 0 {
-				continue
+			if entry.Type()&fs.ModeSymlink != 0 {
+				symlinks = append(symlinks, filepath.Join(folder.Dir, entry.Name()))
 			}
-			symlink := filepath.Join(folder.Dir, entry.Name())
-			text, _ := os.Readlink(symlink)
-			named := hclfile.PathFrom(folder.Dir, text)
-			// The two differ if the way leads through another symlink, and a change of either counts.
-			for _, target := range slices.Compact([]string{named, resolver.Resolve(named)}) {
-				l.byTarget[target] = append(l.byTarget[target], symlink)
-			}
+		}
+	}
+	slices.Sort(symlinks)
+
+	l := symlinkIndex{byTarget: map[string][]string{}}
+	for _, symlink := range slices.Compact(symlinks) {
+		text, err := os.Readlink(symlink)
+		if err != nil {
+			continue
+		}
+		named := hclfile.PathFrom(filepath.Dir(symlink), text)
+		// The two differ if the way leads through another symlink, and a change of either counts.
+		for _, target := range slices.Compact([]string{named, resolver.Resolve(named)}) {
+			l.byTarget[target] = append(l.byTarget[target], symlink)
 		}
 	}
 	l.targets = slices.Sorted(maps.Keys(l.byTarget))
