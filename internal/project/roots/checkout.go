@@ -11,7 +11,6 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
 // This file rejects a run for which a sparse checkout or a missing submodule hides a root, or a part of one.
@@ -97,9 +96,7 @@ func (e *explorer) checkCheckedOut(roots []*Root) error {
 
 func (e *explorer) absentParts(root *Root, absences project.Absences) project.Absences {
 	resolve := e.preparer.symlinks.Resolve
-	missing := absences.In(resolve(root.Dir), func(name string) bool {
-		return config.IsConfigFile(name) || config.IsAutomaticVariableFile(name) || name == lockfile.Name
-	})
+	missing := absences.In(resolve(root.Dir), isReadUnasked)
 	if root.unusable != nil {
 		return missing
 	}

@@ -233,6 +233,9 @@ func TestAFolderWhoseNameIsNotUTF8(t *testing.T) {
 		t.Skip("other systems allow no such name")
 	}
 	r := newRepository(t, files{"caf\xe9/main.tf": localBackend, "b/main.tf": localBackend})
-	r.wantError(roots.Request{All: true}, `"caf\xe9": the name is not valid UTF-8`)
+	r.wantError(roots.Request{All: true}, `caf\xe9" is not valid UTF-8`)
+	r.wantError(roots.Request{Dir: "caf\xe9"}, "is not valid UTF-8")
+	r.write(files{"caf\xe9/rules.hcl": ""})
+	r.wantError(roots.Request{Dir: "b", Sources: project.Sources{Paths: []string{"../caf\xe9"}}}, "is not valid UTF-8")
 	r.wantRoots(arguments("b"), name, "b")
 }

@@ -14,11 +14,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
 // Invocation is how Terraform would be started, in any root.
@@ -216,14 +218,53 @@ func givenBackendSettings(root *Root) backend.Settings {
 
 func checkUsable(roots []*Root) error {
 	for _, root := range roots {
-		if root.unusable != nil {
-			return fmt.Errorf("cannot work on the root %q: %w", root.Name, root.unusable)
-		}
-		// Manifests and results are JSON, which cannot hold such a name.
-		if !utf8.ValidString(root.Path) || !utf8.ValidString(root.Name) {
-			return fmt.Errorf("cannot work on the root %q, in %q: the name is not valid UTF-8\n"+
-				"Rename the folder", root.Name, root.Path)
+		if err := cmp.Or(root.unusable, checkPathsAreText(root), checkNoPipes(root)); err != nil {
+			return fmt.Errorf("cannot work on the root %q: %w", root.Name, err)
 		}
 	}
 	return nil
+}
+
+// checkPathsAreText rejects a root that could be planned but not applied, since its paths are handed on as JSON.
+func checkPathsAreText(root *Root) error {
+	paths := []string{root.Dir}
+	for _, file := range root.files {
+		paths = append(paths, file.Paths...)
+	}
+	for _, path := range paths {
+		if !utf8.ValidString(path) {
+			return fmt.Errorf("the path %q is not valid UTF-8\nRename the folder or the file", path)
+		}
+	}
+	return nil
+}
+
+// checkNoPipes rejects a named pipe in the place of a file that Terraform opens unasked, and would wait for forever.
+func checkNoPipes(root *Root) error {
+	if root.Tree == nil {
+		return nil
+	}
+	files := []string{root.Workdir.BackendRecord(), root.Workdir.DataPath("environment")}
+	entries, _ := os.ReadDir(root.Dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if !entry.Type().IsRegular() && isReadUnasked(name) {
+			files = append(files, filepath.Join(root.Dir, name))
+		}
+	}
+	// A module's file that is a pipe could not be read.
+	for _, problem := range root.Tree.Problems() {
+		files = append(files, problem.Position.File)
+	}
+	for _, file := range files {
+		if err := regularfile.Check(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isReadUnasked reports whether Terraform reads a root's file of that name without being given it.
+func isReadUnasked(name string) bool {
+	return config.IsConfigFile(name) || config.IsAutomaticVariableFile(name) || name == lockfile.Name
 }
