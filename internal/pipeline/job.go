@@ -259,12 +259,7 @@ func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 		}
 	}
 
-	facts.WarnedGates, facts.Warnings = sortWarnings(planned.Warnings, func(d cli.Diagnostic) string {
-		if d.Address != "" {
-			return ""
-		}
-		return d.Summary
-	})
+	facts.WarnedGates, facts.Warnings = j.sortWarnings(ctx, planned.Warnings, p)
 	if j.review, err = review.Review(j.root.Policy, p, facts); err != nil {
 		return nil, err
 	}

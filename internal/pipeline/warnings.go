@@ -1,12 +1,15 @@
 package pipeline
 
 import (
+	"context"
 	"strings"
+	"sync"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/builtin"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
 // hasOwnRule holds the headings of the warnings for which check_block, partial_plan and deferred_gate stand.
@@ -15,15 +18,21 @@ var hasOwnRule = map[string]bool{
 }
 
 // sortWarnings returns the addresses of the gates that warned, and the other warnings of a plan.
-// The function headingOf returns a heading that is fit to publish, or "".
-func sortWarnings(all cli.Diagnostics, headingOf func(cli.Diagnostic) string) (gates []string, others []builtin.Warning) {
+func (j *job) sortWarnings(
+	ctx context.Context, all cli.Diagnostics, p *plan.Plan,
+) (gates []string, others []builtin.Warning) {
+	filter := sync.OnceValue(func() diagnosticFilter { return j.diagnosticFilter(ctx, p) })
+	// The instances of a block mostly share a warning, which gives one finding.
+	seen := map[[3]string]bool{}
 	for _, d := range all {
 		failure := gate.FailureSummary(addrs.ParseResource(addrs.Parse(d.Address).Block).Type)
+		key := [3]string{d.Summary, addrs.WithoutKeys(d.Address), d.Location()}
 		switch {
 		case failure != "" && strings.HasPrefix(d.Summary, failure):
 			gates = append(gates, d.Address)
-		case !hasOwnRule[d.Summary]:
-			others = append(others, builtin.Warning{Heading: headingOf(d), Address: d.Address, Location: d.Location()})
+		case !hasOwnRule[d.Summary] && !seen[key]:
+			seen[key] = true
+			others = append(others, builtin.Warning{Heading: filter().heading(d), Address: key[1], Location: key[2]})
 		}
 	}
 	return gates, others

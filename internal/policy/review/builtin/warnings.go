@@ -12,14 +12,13 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/expr"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/wording"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
 // Warning is one that Terraform gave while it planned, and that no other built-in rule stands for.
 type Warning struct {
-	// Heading is empty if it may hold a secret.
+	// Heading is fit to publish.
 	Heading string
-	// Address is the resource or provider that it is about, and Location its file and line. Either may be empty.
+	// Address is the block that it is about, without keys, and Location its file and line. Either may be empty.
 	Address, Location string
 }
 
@@ -61,19 +60,17 @@ func (g *gateInstance) mayHaveWarnedUnseen() bool {
 	return g.deferredBecause == "" && canWarn && !expr.IsPlain(expr.Field(g.value, "passed"))
 }
 
-// terraformWarnings gives one finding for all instances of a block. A warning about no block has its heading for an
-// address, so that it can be waived alone.
+// terraformWarnings gives a warning about no block its heading for an address, so that it can be waived alone.
 func terraformWarnings(in Input) (findings []result.Finding) {
 	for _, w := range in.Warnings {
-		message := cmp.Or(w.Heading, "A provider gave a warning")
-		address := addrs.WithoutKeys(w.Address)
-		if place := strings.Trim(address+", "+w.Location, ", "); place != "" {
+		message := w.Heading
+		if place := strings.Trim(w.Address+", "+w.Location, ", "); place != "" {
 			message += " (" + place + ")"
 		}
 		message = wording.Sentences(message+".", seeTheLog)
-		findings = append(findings, warning(policy.TerraformWarning, cmp.Or(address, w.Heading), message))
+		findings = append(findings, warning(policy.TerraformWarning, cmp.Or(w.Address, w.Heading), message))
 	}
 	// Terraform walks its graph in parallel, so its own order differs from run to run.
 	slices.SortFunc(findings, func(a, b result.Finding) int { return cmp.Compare(a.Message, b.Message) })
-	return slices.CompactFunc(findings, func(a, b result.Finding) bool { return a.Message == b.Message })
+	return findings
 }
