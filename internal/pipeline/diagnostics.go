@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,12 +29,14 @@ type diagnosticFilter struct {
 	// tree is nil if the configuration or the plan cannot be read.
 	tree *config.Tree
 	// planned holds the instances of each block in the plan.
-	planned map[string][]*plan.Resource
+	planned         map[string][]*plan.Resource
+	isFreeOfSecrets func(address string) bool
 }
 
 // diagnosticFilter reads the job's plan if p is nil, since Terraform also saves a plan that fails midway.
 func (j *job) diagnosticFilter(ctx context.Context, p *plan.Plan) diagnosticFilter {
 	f := diagnosticFilter{known: variableSecrets(j.root), planned: map[string][]*plan.Resource{}}
+	f.isFreeOfSecrets = j.root.FreeOfSecrets()
 	if _, err := os.Stat(string(j.file)); p == nil && !errors.Is(err, os.ErrNotExist) {
 		shown, err := j.workdir.Show(ctx, j.file, false)
 		if p = plan.ParseUnchecked(shown.JSON); err != nil || p == nil {
@@ -66,14 +69,16 @@ func (f diagnosticFilter) heading(d cli.Diagnostic) string {
 	switch {
 	case isTerraformsOwn(d):
 		f.known.PublishWords(&heading)
+	case strings.HasSuffix(heading, "...") && !f.isFreeOfSecrets(d.Address):
+		// It was cut short, as a gate does with a long message. The search cannot find half a secret.
+		return cmp.Or(fixed, headingInLog)
 	case f.knowsSecretsOf(d.Address):
-		rest := heading[len(fixed):]
+		// A gate drops the full stop after its message, which may be the end of a secret.
+		rest := heading[len(fixed):] + "."
 		f.known.Publish(&rest)
-		heading = fixed + rest
-	case fixed != "":
-		return fixed
+		heading = fixed + strings.TrimSuffix(rest, ".")
 	default:
-		return headingInLog
+		return cmp.Or(fixed, headingInLog)
 	}
 	heading, _, _ = strings.Cut(heading, "\n")
 	return logtext.Shorten(heading, longest)

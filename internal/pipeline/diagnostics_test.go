@@ -13,6 +13,10 @@ func TestAHeadingIsPublishedOnlyIfTheProvidersSecretsAreKnown(t *testing.T) {
 	t.Parallel()
 	const blocks = `
 variable "password" { sensitive = true }
+variable "dotted" {
+  sensitive = true
+  default   = "hunter2."
+}
 resource "random_password" "old" {}
 resource "random_password" "new" {}
 ephemeral "random_password" "e" {}
@@ -35,6 +39,8 @@ ephemeral "random_password" "e" {}
 		{"a = random_password.new.result", "var.password", refused, headingInLog + " (db_user.a, main.tf line 1)"},
 		{"a = " + ephemeral, "var.password", refused, headingInLog},
 		{`password = "literal"`, "var.password", refused, headingInLog},
+		{"a = var.password", "var.password", cli.Diagnostic{Summary: "Assertion failed: given-pa...", Address: "db_user.a"}, "Assertion failed (db"},
+		{"a = var.dotted", "var.password", cli.Diagnostic{Summary: "Assertion failed: hunter2", Address: "db_user.a"}, "Assertion failed: (sens"},
 		{"", ephemeral, refused, headingInLog},
 		{"", `"literal"`, refused, headingInLog},
 		{"", ephemeral, cli.Diagnostic{Summary: "refused"}, headingInLog},

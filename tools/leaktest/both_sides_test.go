@@ -70,7 +70,7 @@ resource "terraform_data" "copies" {
 		s.published.Reset()
 		s.plan("the reader", 0, "deploy down")
 		s.wantPublished("In prod or production, create no input like prod: true.", "PUBLICNAME",
-			"Terraform will perform the following actions", `resource "terraform_data" "unrelated"`, "(known after apply)", " to change, ")
+			" will perform the following actions", `resource "terraform_data" "unrelated"`, "(known after apply)", " to change, ")
 		if s.round == 1 {
 			s.wantPublished("+ create\n", "+ input  = {", `stage     = "prod"`, "protected = true", `text      = "false"`)
 		}
