@@ -60,8 +60,12 @@ func listingAsText(listing result.Listing) string {
 		text.WriteString("\n")
 	}
 	for _, finding := range listing.Findings {
+		label := "Warning"
+		if finding.Stops(false) {
+			label = "Error"
+		}
 		if finding.Status != result.Waived {
-			fmt.Fprintf(&text, "Warning (%s): %s\n", finding.Rule, logtext.OneLine(finding.Message))
+			fmt.Fprintf(&text, "%s (%s): %s\n", label, finding.Rule, logtext.OneLine(finding.Message))
 		}
 	}
 	for _, note := range listing.Notes {
