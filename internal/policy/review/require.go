@@ -37,7 +37,9 @@ func judgeCount(rule *policy.Rule, t tally, in *input) ([]result.Finding, error)
 	}
 	w := newWorker(in)
 	message, problem := w.subject(wholePlan(), nil).evaluation(rule.Message, plan.After).render()
-	return []result.Finding{rule.Finding(result.Fail, "", wording.Sentences(message, found, problem))}, w.fatal
+	finding := rule.Finding(result.Fail, "", wording.Sentences(message, found, problem))
+	finding.OffBy = max(rule.Min-count, count-rule.Max)
+	return []result.Finding{finding}, w.fatal
 }
 
 // describeMatches returns a clause such as "2 resources of type aws_vpc would exist after apply".

@@ -25,6 +25,8 @@ type Finding struct {
 	// Known is set if the baseline lists the finding. It then stops nothing, but keeps its status, so that a reader
 	// of results that does not know this field fails closed.
 	Known bool `json:"known,omitzero"`
+	// OffBy is how many matches a failed require rule lacks, or has too many. A baseline counts each as a finding.
+	OffBy int `json:"-"`
 	// Description is the rule's, and says why it exists.
 	Description string `json:"description,omitempty"`
 	// Values are those that decided the condition.

@@ -51,11 +51,12 @@ func (all Uses) Without(isLeftOut func(rule string) bool) Uses {
 //
 // A known finding keeps its status, so that a reader of results which does not understand baselines fails closed.
 func (all Uses) Apply(root, workspace string, findings []result.Finding) (fixed []result.FixedFinding) {
-	found := map[entry][]*result.Finding{}
+	found, counts := map[entry][]*result.Finding{}, entries{}
 	for i := range findings {
 		if finding := &findings[i]; finding.Status != result.Waived {
 			key := entry{Rule: finding.Rule, Address: finding.Address, Status: finding.Status}
 			found[key] = append(found[key], finding)
+			counts[key] += max(finding.OffBy, 1)
 		}
 	}
 	kept := make([]entries, len(all))
@@ -64,8 +65,8 @@ func (all Uses) Apply(root, workspace string, findings []result.Finding) (fixed 
 	}
 	for entry, findings := range found {
 		// Nothing tells which of more findings than were recorded is the new one, so none of them is known.
-		if i := all.baselineFor(workspace, entry, len(findings)); i >= 0 {
-			kept[i][entry] = len(findings)
+		if i := all.baselineFor(workspace, entry, counts[entry]); i >= 0 {
+			kept[i][entry] = counts[entry]
 			for _, finding := range findings {
 				finding.Known = true
 			}
@@ -79,7 +80,7 @@ func (all Uses) Apply(root, workspace string, findings []result.Finding) (fixed 
 		known := use.Baseline.known[use.key(workspace)]
 		for _, entry := range known.sorted() {
 			// An entry that this baseline may not excuse is not fixed, and its finding shows.
-			if use.Excuses(entry.Rule) && len(found[entry]) < known[entry] {
+			if use.Excuses(entry.Rule) && counts[entry] < known[entry] {
 				fixed = append(fixed, result.FixedFinding{
 					Root: root, Rule: entry.Rule, Address: entry.Address, Status: entry.Status,
 				})
