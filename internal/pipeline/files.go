@@ -131,9 +131,10 @@ func (d fileDigester) digestListing(dir string, listing store.Listing) string {
 		return digest.Of(members)
 	}
 	pattern := pathpattern.New(dir, "./"+listing.Pattern)
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	// What cannot be listed is missing from the digest, which then differs from one that has it.
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch file := filepath.Join(dir, name); {
-		case err != nil || name == ".":
+		case entry == nil || name == ".":
 		case d.isWorkFile(dir, name) && entry.IsDir():
 			return fs.SkipDir
 		case !d.isWorkFile(dir, name) && !entry.IsDir() && pattern.Matches(file):

@@ -38,7 +38,7 @@ func evaluatedByApply(p *plan.Plan) (addresses []string) {
 // fingerprint identifies a plan, with the sensitive variables and the data that its changes read.
 func fingerprint(p *plan.Plan, tree *config.Tree, refreshOnly bool) *compare.Fingerprint {
 	options := compare.Options{RefreshOnly: refreshOnly, IgnoredVariables: tree.Module.EphemeralVariables()}
-	feeders := tree.FeedersOf(evaluatedByApply(p), false)
+	feeders := tree.FeedersOf(evaluatedByApply(p))
 	for _, name := range slices.Sorted(maps.Keys(tree.Module.Variables)) {
 		if tree.Module.Variables[name].Sensitive && (feeders.Variables[name] || feeders.Incomplete) {
 			options.AppliedSecrets = append(options.AppliedSecrets, name)

@@ -73,3 +73,16 @@ resource "terraform_data" "x" {
 		})
 	}
 }
+
+func TestAccDependentIsComparedByWhereItConnects(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"tfassert.hcl": chain("up", "down"), "up/main.tf": `output "host" { value = "a" }`})
+	p.Write("down/main.tf", reads("up")+`resource "terraform_data" "x" {
+  connection { host = data.terraform_remote_state.up.outputs.host }
+  provisioner "local-exec" { command = "echo" }
+}`)
+	p.Want(0, "-chdir=up", "apply", "-auto-approve")
+	p.Write("up/main.tf", `output "host" { value = "b" }`)
+	p.run(0, "plan")
+	p.run(1, "apply").roots("up=applied", "down=outdated")
+}

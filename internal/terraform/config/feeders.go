@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -15,16 +14,13 @@ import (
 type Feeders struct {
 	// Variables names those of the root module.
 	Variables map[string]bool
-	// HasSensitiveVariable is set if a variable of any module among them is sensitive.
-	HasSensitiveVariable bool
 	// Reads holds the steps that follow a resource's address in each reference to it. A computed step is "".
 	Reads map[string][][]string
 	// Incomplete is set if a block or a module could not be read.
 	Incomplete bool
 
-	throughResources bool
-	followed         map[string]bool
-	added            map[placedExpression]bool
+	followed map[string]bool
+	added    map[placedExpression]bool
 }
 
 type placedExpression struct {
@@ -32,15 +28,14 @@ type placedExpression struct {
 	expr hclsyntax.Expression
 }
 
-// FeedersOf follows the references of resources and of "output.NAME" through locals, variables and modules, and
-// if asked through the arguments of other resources. Unlike [Dependencies], it leaves out what only sets an order.
-func (t *Tree) FeedersOf(addresses []string, throughResources bool) *Feeders {
+// FeedersOf follows the references of resources and of "output.NAME" through locals, variables, modules and
+// ephemeral resources. Unlike [Dependencies], it leaves out what only sets an order.
+func (t *Tree) FeedersOf(addresses []string) *Feeders {
 	f := &Feeders{
-		Variables:        map[string]bool{},
-		Reads:            map[string][][]string{},
-		throughResources: throughResources,
-		followed:         map[string]bool{},
-		added:            map[placedExpression]bool{},
+		Variables: map[string]bool{},
+		Reads:     map[string][][]string{},
+		followed:  map[string]bool{},
+		added:     map[placedExpression]bool{},
 	}
 	for _, address := range addresses {
 		node, block := t.Find(address)
@@ -58,10 +53,11 @@ func (f *Feeders) follow(node *Tree, address string, steps ...hcl.Traverser) boo
 		return false
 	}
 	steps = steps[:min(len(steps), maxSteps)]
-	key := node.prefix() + address
+	names := []string{node.prefix() + address}
 	for i := range steps {
-		key += strconv.Quote(StepName(steps, i))
+		names = append(names, StepName(steps, i))
 	}
+	key := strings.Join(names, "\x00")
 	if f.followed[key] {
 		return true
 	}
@@ -73,7 +69,6 @@ func (f *Feeders) follow(node *Tree, address string, steps ...hcl.Traverser) boo
 	case kind == "output" && module.Outputs[name] != nil:
 		f.addPart(node, expressionOf(module.Outputs[name].Body, "value"), steps)
 	case kind == "var" && module.Variables[name] != nil:
-		f.HasSensitiveVariable = f.HasSensitiveVariable || module.Variables[name].Sensitive
 		if node.Parent == nil {
 			f.Variables[name] = true
 		} else {
@@ -174,7 +169,7 @@ func (f *Feeders) addReference(node *Tree, reference hcl.Traversal) {
 	case resource != nil:
 		f.Reads[node.prefix()+address] = append(f.Reads[node.prefix()+address], resource.AttributePath(steps))
 		// An ephemeral resource is in no plan, and is opened again by the apply.
-		if f.throughResources || resource.Mode == addrs.Ephemeral {
+		if resource.Mode == addrs.Ephemeral {
 			f.follow(node, address)
 		}
 	default:

@@ -64,7 +64,8 @@ func addInputs(all subjects, dataReads map[string][][]string) {
 	case len(in.read) == 0:
 	case dataReads != nil:
 		// The plan comes first, since it tells the arguments that are unknown from those that the changes show.
-		if !in.followProvisioners() || hasUnknownActions || !in.followUnknowns() {
+		// It does not show where a provisioner connects to.
+		if slices.ContainsFunc(in.plan.Resources, in.isProvisioned) || hasUnknownActions || !in.followUnknowns() {
 			in.addReads(dataReads)
 		}
 	case !in.followProvisioners() || hasUnknownActions:
@@ -78,6 +79,11 @@ func addInputs(all subjects, dataReads map[string][][]string) {
 			in.addRead(addrs.WithoutKeys(relevant.Member("resource").Text()), relevant.Member("attribute").Elements())
 		}
 	}
+}
+
+func (in inputs) isProvisioned(r *plan.Resource) bool {
+	block := in.plan.Configuration().Block(r.Address)
+	return block != nil && r.Does.Any(plan.Create) && len(block.Provisioners) > 0
 }
 
 // followProvisioners adds the data that provisioners read, and reports whether it could follow every reference.
