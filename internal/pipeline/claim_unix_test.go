@@ -70,7 +70,7 @@ func TestClaimOutlivesAKilledParent(t *testing.T) {
 	t.Parallel()
 	p := newProjectWithoutTerraform(t, files{"main.tf": "", "terraform": `#!/bin/sh
 [ "$1" = version ] && exec echo Terraform v1.9.0
-[ -e go ] && exit 1
+[ -p started ] || exit 1
 echo $PPID > started
 until [ -e go ] || [ ! -e main.tf ]; do sleep 0.01; done`})
 	p.terraform = p.path("terraform")
