@@ -28,9 +28,9 @@ assert "copies" {
 }`)
 	random, start := s.markers.random, s.markers.word("a passphrase")
 	for s.round = 1; s.round <= 2; s.round++ {
-		phrase := start
+		phrase := []string{start}
 		for range 12 {
-			phrase += strings.Repeat(" ", 1+random.IntN(2)) + s.markers.word("a passphrase")
+			phrase = append(phrase, strings.Repeat(" ", random.IntN(2))+s.markers.word("a passphrase"))
 		}
 		words := []string{"create", "input", "resource", "after", "apply", "change", "update", "actions", "Terraform", "known"}
 		random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
@@ -50,7 +50,7 @@ output "name" { value = terraform_data.open.output }
 output "secrets" {
   value     = { phrase = %q, short = %q }
   sensitive = true
-}`, phrase, short))
+}`, strings.Join(phrase, " "), short))
 		s.Write("down/main.tf", reading("up")+fmt.Sprintf(`
 variable "settings" { sensitive = true }
 resource "terraform_data" "unrelated" { input = { stage = "prod", protected = true, text = "false", round = "r%d" } }
