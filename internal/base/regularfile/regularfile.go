@@ -12,9 +12,19 @@ var errNotRegular = errors.New("not a regular file")
 // Check returns an error if path leads to a named pipe, a socket or a device other than the null device. It leaves any
 // other problem to the call that opens the file.
 func Check(path string) error {
+	if err := check(path); errors.Is(err, errNotRegular) {
+		return err
+	}
+	return nil
+}
+
+// check also returns the error for a missing file, which most that are asked for are, to spare the call that opens it.
+func check(path string) error {
 	const special = fs.ModeNamedPipe | fs.ModeSocket | fs.ModeDevice
-	info, err := os.Stat(path)
-	if err == nil && info.Mode()&special != 0 && !isNullDevice(info) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return &fs.PathError{Op: "open", Path: path, Err: errors.Unwrap(err)}
+	case err == nil && info.Mode()&special != 0 && !isNullDevice(info):
 		return &fs.PathError{Op: "open", Path: path, Err: errNotRegular}
 	}
 	return nil
@@ -27,7 +37,7 @@ func isNullDevice(info fs.FileInfo) bool {
 
 // Open is [os.Open] after [Check].
 func Open(path string) (*os.File, error) {
-	if err := Check(path); err != nil {
+	if err := check(path); err != nil {
 		return nil, err
 	}
 	return os.Open(path)
@@ -35,7 +45,7 @@ func Open(path string) (*os.File, error) {
 
 // Read is [os.ReadFile] after [Check].
 func Read(path string) ([]byte, error) {
-	if err := Check(path); err != nil {
+	if err := check(path); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)

@@ -590,7 +590,7 @@ func (r *Runner) reportUnsavedState(transcript *cli.Transcript) error {
 // checkNoUnsavedState stops a root whose backend lacks the record of an earlier apply.
 // A plan would offer to create those resources again.
 func (r *Runner) checkNoUnsavedState() error {
-	note, _ := os.ReadFile(r.rescueNote())
+	note, _ := regularfile.Read(r.rescueNote())
 	own := append(r.rescueFiles(), r.spec.Workdir.Path(erroredState))
 	for _, file := range slices.Concat(own, strings.Split(string(note), "\x00")) {
 		info, err := os.Stat(file)

@@ -85,7 +85,7 @@ func TestEditsThatGitIsToldNotToSee(t *testing.T) {
 		"assume-unchanged": {"update-index --assume-unchanged a/data.txt b/main.tf"},
 		"skip-worktree":    {"update-index --skip-worktree a/data.txt b/main.tf"},
 		"ignoreStat":       {"config core.ignoreStat true", "rm -r --cached --quiet .", "add --all"},
-		"fsmonitor":        {"config core.fsmonitor true;", "config core.fsmonitorHookVersion 1", "status", "status"},
+		"fsmonitor":        {"config core.fsmonitor 'true'", "config core.fsmonitorHookVersion 1", "status", "status"},
 		"no refresh":       {"config diff.autoRefreshIndex false"},
 	} {
 		t.Run(label, func(t *testing.T) {
