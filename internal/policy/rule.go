@@ -143,13 +143,13 @@ func (r *Rule) ReadsChange() bool {
 }
 
 // IsAboutActions reports whether the rule judges what a plan does, and not only what exists after it.
+// A rule about the whole plan has one finding whatever the plan does, so it counts as such.
 func (r *Rule) IsAboutActions() bool {
 	readsAction := func(e *expr.Expression) bool {
 		readsRelated := e.Related != nil && (e.Related.Named["actions"] != nil || e.Related.Named[expr.Before] != nil)
-		return readsRelated || e.Variables[expr.Plan].Has("destroy") ||
-			r.HasMode(PlanMode) && e.Variables[expr.Self].Has("destroy")
+		return readsRelated || e.Variables[expr.Plan].Has("destroy")
 	}
-	return r.Actions != 0 || r.HasMode(addrs.Action) || r.ReadsChange() ||
+	return r.Actions != 0 || r.HasMode(addrs.Action) || r.HasMode(PlanMode) || r.ReadsChange() ||
 		slices.ContainsFunc(r.Conditions(), readsAction)
 }
 

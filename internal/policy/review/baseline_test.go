@@ -84,6 +84,7 @@ func TestABaselineNeverKnowsWhatAPlanDoes(t *testing.T) {
 		`forbid "r" { where = before != null }`:                                                      false,
 		`forbid "r" { where = anytrue([for r in resources("t") : contains(r.actions, "replace")]) }`: false,
 		`forbid "r" { where = !plan.destroy }`:                                                       false,
+		`forbid "r" {;mode = "plan";where = length(resources("t")) < 3;}`:                            false,
 		`forbid "r" {;mode = "plan";where = !self.destroy;}`:                                         false,
 	} {
 		file, err := baseline.Read(filepath.Join(t.TempDir(), "baseline"), "baseline")

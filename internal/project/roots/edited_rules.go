@@ -6,11 +6,15 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 )
 
 // unreadableRules stands for the edits that cannot be listed.
 const unreadableRules = "rules files that cannot be read at the merge base"
+
+// anExclusion starts the name of a pattern that a discover block excludes.
+const anExclusion = "the exclusion of "
 
 // describeEdits returns a note if the change edits what judges it, since it then passes on its own terms.
 // No edit is left out, so that many harmless ones cannot hide one.
@@ -65,7 +69,34 @@ func (m *mergeBase) noteEditedRules(past *project.Project, chosen []*Root) {
 	}
 }
 
-// policyPart is a rule, a waiver or the naming of a baseline. It is equal in two checkouts if it means the same.
+// warnOfExcluded warns of each root that discovery found at the merge base, and that an exclusion hides now.
+func (m *mergeBase) warnOfExcluded(past *explorer) {
+	start := m.present.discovery.start
+	if start == "" || !slices.ContainsFunc(m.edits, func(edit string) bool { return strings.HasPrefix(edit, anExclusion) }) {
+		return
+	}
+	// After an error, the note on the edit remains.
+	folders, _ := m.present.project.Scan(start)
+	for _, folder := range folders {
+		isExcluded, _ := m.present.discovery.isExcluded(folder.Dir)
+		if !isExcluded || m.present.catalog.hasRootIn(folder.Dir) {
+			continue
+		}
+		then := m.tree.PathThen(folder.Dir)
+		if wasExcluded, _ := past.discovery.isExcluded(then); wasExcluded {
+			continue
+		}
+		if wasRoot, _ := past.discovery.hasBackend(then); wasRoot {
+			name := m.present.catalog.undeclaredRoot(folder.Dir).Name
+			message := name + " was a root at the merge base, and a discover block now excludes it, " +
+				"so its changes are neither reviewed nor applied."
+			m.findings = append(m.findings, m.present.policies.warning(policy.RemovedRoot, name, message))
+		}
+	}
+}
+
+// policyPart is a rule, a waiver, an exclusion or the naming of a baseline.
+// It is equal in two checkouts if it means the same.
 type policyPart struct {
 	name, dir, fingerprint string
 }
@@ -81,6 +112,11 @@ func (m *mergeBase) countParts(counts map[policyPart]int, files map[*project.Fil
 		}
 		for _, waiver := range file.Waivers {
 			counts[policyPart{"a waiver of " + waiver.Rule, dir, file.Fingerprint(waiver.Source)}] += sign
+		}
+		if file.Discovery != nil {
+			for _, pattern := range file.Discovery.Exclude {
+				counts[policyPart{name: anExclusion + string(pattern), dir: dir}] += sign
+			}
 		}
 		if file.Baseline != "" {
 			name := "the baseline " + m.present.project.Show(m.tree.PathNow(file.Baseline))

@@ -67,6 +67,24 @@ func TestARootThatMovesOutFromUnderARuleIsAFinding(t *testing.T) {
 	}
 }
 
+func TestALocalStateMovesWithItsFolder(t *testing.T) {
+	t.Parallel()
+	r := newEnvironments(t, files{
+		"tfassert.hcl": prodRule, "prod/app/main.tf": backend("local", ""), ".gitignore": "*.tfstate",
+	})
+	r.write(files{"prod/app/terraform.tfstate": "{}", "apps/new/main.tf": backend("local", "")})
+	r.git("mv", "prod/app", "apps/shop")
+	wantFindings(t, r.selection(roots.Request{All: true, ChangedSince: "main"}),
+		"removed_root prod/app fail", "moved_root apps/shop fail")
+}
+
+func TestANewlyExcludedRootIsAFinding(t *testing.T) {
+	t.Parallel()
+	r := newEnvironments(t, files{"tfassert.hcl": `discover { exclude = ["apps"] }`})
+	r.write(files{"tfassert.hcl": `discover { exclude = ["apps", "prod/db"] }`})
+	wantFindings(t, r.selection(roots.Request{ChangedSince: "main"}), "removed_root prod/db fail")
+}
+
 func TestOnlyCentralRulesCanWaiveAMoveFromUnderThem(t *testing.T) {
 	t.Parallel()
 	r, central := newEnvironments(t, nil), newFolder(t, files{"rules.hcl": prodRule})

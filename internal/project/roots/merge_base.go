@@ -95,6 +95,7 @@ func (m *mergeBase) compareDeclarations(chosen []*Root, sources project.Sources)
 		return nil
 	}
 	m.noteEditedRules(past.project, chosen)
+	m.warnOfExcluded(past)
 	for _, dir := range m.detector.FoldersOfRulesFiles() {
 		// A mistake in a file shows in the roots that it governs.
 		_ = past.catalog.visit(m.tree.PathThen(dir))

@@ -2,6 +2,7 @@ package roots
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 )
@@ -17,11 +19,15 @@ import (
 // at the merge base. It goes by today's rules, so an edit of a rule is no move. The former roots must be prepared.
 func (m *mergeBase) findMoved(former, chosen []*Root) error {
 	owners := byStateName(chosen)
+	arrivals := m.arrivalsWithLocalState(chosen)
+	isAbandoned := graph.Set(m.abandoned)
 	for _, was := range former {
-		for _, root := range owners[was.state.Name()] {
-			if root.state.Compare(was.state) == backend.Different {
-				continue
-			}
+		heirs := filter(owners[was.state.Name()],
+			func(root *Root) bool { return root.state.Compare(was.state) != backend.Different })
+		if file := was.state.LocalFile(); isAbandoned[was] && file != "" && !exists(file) {
+			heirs = arrivals[project.Relative(m.tree.PathNow(was.Dir), file)]
+		}
+		for _, root := range heirs {
 			lost, err := m.rulesLeftBehind(was, root)
 			if err != nil {
 				return err
@@ -32,6 +38,25 @@ func (m *mergeBase) findMoved(former, chosen []*Root) error {
 		}
 	}
 	return nil
+}
+
+// arrivalsWithLocalState returns the new roots that already have a local state, by its path from their folder.
+// Such a state has moved along with its folder, and so has another name.
+func (m *mergeBase) arrivalsWithLocalState(chosen []*Root) map[string][]*Root {
+	arrivals, isAdded := map[string][]*Root{}, graph.Set(m.detector.AddedFiles())
+	for _, root := range chosen {
+		file, block := root.state.LocalFile(), root.Tree.Module.Backend
+		if file != "" && block != nil && isAdded[block.Position.File] && exists(file) {
+			path := project.Relative(root.Dir, file)
+			arrivals[path] = append(arrivals[path], root)
+		}
+	}
+	return arrivals
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
 }
 
 func (m *mergeBase) rulesLeftBehind(was, root *Root) (lost []declaredRule, _ error) {

@@ -220,6 +220,16 @@ func (d *Detector) ChangesAny(files []string) bool {
 	return slices.ContainsFunc(files, func(file string) bool { return d.paths.affecting(file) != "" })
 }
 
+// AddedFiles returns those that the merge base lacks.
+func (d *Detector) AddedFiles() (files []string) {
+	for _, change := range d.diff.changes {
+		if change.Added || change.Untracked {
+			files = append(files, filepath.Join(d.diff.top, change.Path))
+		}
+	}
+	return files
+}
+
 // FormerBackendFiles returns the changed .tf files that may have held another backend at the merge base.
 func (d *Detector) FormerBackendFiles(loader *config.Loader) (files []string) {
 	for _, change := range d.diff.changes {
