@@ -21,17 +21,21 @@ type index struct {
 func newIndex(spellings []string) *index {
 	x := &index{pieces: map[string]bool{}, lengths: map[string][]int{}}
 	for _, spelling := range spellings {
-		for start := 0; start < len(spelling); start += longestPiece {
-			// The last piece overlaps the one before it, so that none is short enough to match by chance.
-			end := min(start+longestPiece, len(spelling))
-			x.add(spelling[max(0, end-longestPiece):end])
-		}
+		cutInPieces(spelling, x.add)
 	}
 	for prefix, lengths := range x.lengths {
 		slices.SortFunc(lengths, func(a, b int) int { return b - a })
 		x.lengths[prefix] = slices.Compact(lengths)
 	}
 	return x
+}
+
+func cutInPieces(text string, add func(string)) {
+	for start := 0; start < len(text); start += longestPiece {
+		// The last piece overlaps the one before it, so that none is short enough to match by chance.
+		end := min(start+longestPiece, len(text))
+		add(text[max(0, end-longestPiece):end])
+	}
 }
 
 func (x *index) add(piece string) {

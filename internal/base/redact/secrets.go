@@ -23,6 +23,8 @@ const (
 // Secrets finds a set of secrets. It is safe for concurrent use, and nil finds nothing.
 type Secrets struct {
 	index *index
+	// outlines may be nil.
+	outlines *outlines
 	// accepts judges a match by the text around it. If it is nil, every match counts.
 	accepts func(text string, start, end int) bool
 
@@ -31,7 +33,6 @@ type Secrets struct {
 
 	// The rest is set only by ForOutput.
 	decodesText bool
-	outlines    []outline
 	spellings   []string
 }
 
@@ -40,6 +41,7 @@ type Secrets struct {
 func ForOutput(values []string, literals ...string) *Secrets {
 	s := Secrets{decodesText: true, spellings: slices.Clone(literals)}
 	add := func(spelling string) { s.spellings = append(s.spellings, spelling) }
+	var trimmed []string
 	for _, value := range values {
 		if value = strings.TrimSpace(value); value == "" {
 			continue
@@ -50,19 +52,20 @@ func ForOutput(values []string, literals ...string) *Secrets {
 		unix := strings.ReplaceAll(value, "\r\n", "\n")
 		add(unix)
 		add(strings.ReplaceAll(unix, "\n", "\r\n"))
-		s.outlines = append(s.outlines, outlinesOf(value)...)
+		trimmed = append(trimmed, value)
 	}
 	if len(s.spellings) == 0 {
 		return nil
 	}
-	s.index = newIndex(s.spellings)
+	s.index, s.outlines = newIndex(s.spellings), newOutlines(trimmed, shortestInOutput)
 	return &s
 }
 
 // ForReport finds any number of secrets in one pass over a text. It skips a short secret inside a word, and a match
 // for which isPublic returns true.
 func ForReport(values iter.Seq[string], isPublic func(text string, start, end int) bool) *Secrets {
-	var spellings, unfolded []string
+	var spellings, unfolded, outlined []string
+	addOutlined := func(piece string) { outlined = append(outlined, piece) }
 	addUnfolded := func(spelling string) { unfolded = append(unfolded, spelling) }
 	add := func(spelling string) {
 		if len(spelling) < minWord {
@@ -82,6 +85,7 @@ func ForReport(values iter.Seq[string], isPublic func(text string, start, end in
 			spellLines(value, add)
 			for line := range strings.Lines(value) {
 				spellUnfolded(line, addUnfolded)
+				cutInPieces(strings.TrimSpace(line), addOutlined)
 			}
 		}
 		if len(value) >= MinAnywhere {
@@ -94,6 +98,7 @@ func ForReport(values iter.Seq[string], isPublic func(text string, start, end in
 	s := &Secrets{index: newIndex(spellings), accepts: func(text string, start, end int) bool {
 		return (end-start >= MinAnywhere || isWholeWord(text, start, end)) && !isPublic(text, start, end)
 	}}
+	s.outlines = newOutlines(outlined, shortestInReport)
 	if unfolded != nil {
 		s.unfolded = &Secrets{index: newIndex(unfolded), accepts: s.accepts}
 	}
@@ -133,13 +138,26 @@ func (s *Secrets) pieces(text string) iter.Seq2[int, int] {
 	}
 }
 
+func (s *Secrets) findOutlines(text string, truncated bool, found func(start, end int)) {
+	s.outlines.find(text, truncated, func(start, end int) {
+		if s.accepts == nil || s.accepts(text, start, end) {
+			found(start, end)
+		}
+	})
+}
+
 // AppearIn reports whether the text holds a secret of [ForReport].
 func (s *Secrets) AppearIn(text string) bool {
 	for range s.pieces(text) {
 		return true
 	}
-	if s == nil || s.unfolded == nil {
+	if s == nil {
 		return false
+	}
+	isOutlined := false
+	s.findOutlines(text, false, func(int, int) { isOutlined = true })
+	if isOutlined || s.unfolded == nil {
+		return isOutlined
 	}
 	return slices.ContainsFunc(unfoldedViews(text), func(v view) bool { return s.unfolded.AppearIn(v.text) })
 }
@@ -223,9 +241,7 @@ func (s *Secrets) secretBytes(text string, truncated bool) []bool {
 	for start, end := range s.pieces(text) {
 		mark(start, end)
 	}
-	for _, o := range s.outlines {
-		o.find(text, truncated, mark)
-	}
+	s.findOutlines(text, truncated, mark)
 	if truncated {
 		mark(s.startOfCutSecret(text), len(text))
 	}

@@ -1,12 +1,15 @@
 package redact_test
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"html"
 	"math/rand/v2"
+	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -107,6 +110,36 @@ func TestAMatchInAReportMustStandOut(t *testing.T) {
 	secrets := redact.ForReport(slices.Values([]string{"", "7", "prod", "long-secret"}), isPublic)
 	got := secrets.Hide(`7 "7" prod production along-secrets public long-secret bG9uZy1zZWNyZXQ=`, "*")
 	if want := `7 * * production a*s public long-secret *=`; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAReportHidesASecretUnderAnyEscapes(t *testing.T) {
+	t.Parallel()
+	inJSON := func(text string) string {
+		encoded, _ := json.Marshal(text)
+		return string(encoded)
+	}
+	values := []string{"GH&JK9", "GHunter&JK9", "GHit's JK", "GHunter&KJ7", strings.Repeat("GH <é> JK'", 20) + "G"}
+	secrets := redact.ForReport(slices.Values(values), func(string, int, int) bool { return false })
+	for _, secret := range values[1:] {
+		for _, text := range []string{
+			html.EscapeString(secret), url.QueryEscape(inJSON(secret)), strings.ReplaceAll(secret, "'", "''"),
+			strconv.Quote(strings.ReplaceAll(secret, "'", `'\''`)),
+		} {
+			if got := secrets.Hide(text, "*"); strings.ContainsAny(got, "GHJK") || !secrets.AppearIn(text) {
+				t.Errorf("%q: got %q", text, got)
+			}
+		}
+		for shift := range 3 {
+			text := base64.RawStdEncoding.EncodeToString([]byte("  "[:shift] + inJSON(secret)))
+			if got := secrets.Hide(text, "*"); len(got) > 8 {
+				t.Errorf("%q in Base64: got %q", secret, got)
+			}
+		}
+	}
+	const innocent = `GHunter JK9 ["GHunter","JK9"] GHunter-JK9 GHunter&amp;JK7`
+	if got := secrets.Hide(innocent, "*"); got != innocent || secrets.AppearIn(innocent) {
 		t.Errorf("got %q", got)
 	}
 }

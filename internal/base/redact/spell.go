@@ -3,6 +3,7 @@ package redact
 import (
 	"encoding/base64"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -28,8 +29,7 @@ func spellEscaped(text string, add func(string)) {
 		quoted := strconv.Quote(text)
 		return quoted[1 : len(quoted)-1]
 	}
-	quoted, _ := jsontext.AppendQuote(nil, text)
-	inJSON := string(quoted[1 : len(quoted)-1])
+	inJSON := escapeForJSON(text)
 	for _, spelling := range []string{
 		inGo(text), templateEscapes.Replace(inGo(text)),
 		inJSON, inGo(inJSON), htmlEscapes.Replace(inJSON), inGo(htmlEscapes.Replace(inJSON)),
@@ -39,6 +39,11 @@ func spellEscaped(text string, add func(string)) {
 			add(spelling)
 		}
 	}
+}
+
+func escapeForJSON(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return string(quoted[1 : len(quoted)-1])
 }
 
 // spellLines adds each line of a secret, which may be printed alone or indented.
@@ -51,9 +56,17 @@ func spellLines(secret string, add func(string)) {
 	}
 }
 
-// spellBase64 adds the Base64 of a secret, and the characters that it gives to the Base64 of any longer text.
-// Those depend on where in a group of three bytes the secret starts.
+// spellBase64 adds the Base64 of a secret as it is, and as a string of JSON holds it.
 func spellBase64(secret string, add func(string)) {
+	inJSON := escapeForJSON(secret)
+	for _, spelling := range slices.Compact([]string{secret, inJSON, htmlEscapes.Replace(inJSON)}) {
+		encodeBase64(spelling, add)
+	}
+}
+
+// encodeBase64 adds the Base64 of a secret, and the characters that it gives to the Base64 of any longer text.
+// Those depend on where in a group of three bytes the secret starts.
+func encodeBase64(secret string, add func(string)) {
 	add(base64.RawStdEncoding.EncodeToString([]byte(secret)))
 	// Fewer characters would match by chance.
 	const shortest = 6
