@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -57,8 +58,8 @@ func (p Plan) collect(c *collection) {
 	for text := range Of(p.Given...).content().values {
 		c.addTraced(text)
 	}
-	p.Origin.collect(c, p.Resources)
-	if len(c.values) == 0 {
+	outdated := p.Origin.collect(c, p.Resources).outdated()
+	if len(c.values)+len(outdated.values)+len(outdated.maps) == 0 {
 		return
 	}
 	for _, r := range resources {
@@ -66,9 +67,12 @@ func (p Plan) collect(c *collection) {
 		c.addresses[r.Type+"."+r.Name] = true
 	}
 
+	// What replaces an outdated output is public, so the search for rotations must not know of those.
+	rotated := newRotations(c)
+	c.addAll(outdated)
+	maps.Copy(c.traced, outdated.traced)
 	p.findUnrelated(c, resources)
 
-	rotated := newRotations(c)
 	for _, r := range resources {
 		if r.Updated || r.Replaced {
 			rotated.compare(r.Change.Before, r.Change.After)

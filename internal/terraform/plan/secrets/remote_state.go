@@ -40,19 +40,21 @@ type Origin struct {
 }
 
 // collect adds what the instances of terraform_remote_state have read, for this plan and for the last apply.
-func (o Origin) collect(c *collection, resources []Resource) {
+// It returns the values of the outputs that are public today.
+func (o Origin) collect(c *collection, resources []Resource) (public publicOutputs) {
 	configs := map[string]rawjson.Value{}
 	for _, r := range resources {
 		if r.Type == remoteStateType {
-			o.collectOutputs(c, r.Address, r.Change.Before.Member("outputs"), Public)
-			o.collectOutputs(c, r.Address, r.Change.After.Member("outputs"), Public)
+			before, after := r.Change.Before.Member("outputs"), r.Change.After.Member("outputs")
+			public.former = append(public.former, o.collectOutputs(c, r.Address, before, Public)...)
+			public.present = append(public.present, o.collectOutputs(c, r.Address, after, Public)...)
 			configs[r.Address] = r.Change.After.Member("config")
 		}
 	}
 
 	text, _ := planfile.Read(o.File, (*planfile.File).PreviousState)
 	if !bytes.Contains(text, []byte(remoteStateType)) {
-		return
+		return public
 	}
 	// What could be read of a state still has secrets to hide.
 	previous, _ := text.Decode()
@@ -65,17 +67,23 @@ func (o Origin) collect(c *collection, resources []Resource) {
 		if !config.Cty(nil, nil).RawEquals(configs[object.Address].Cty(nil, nil)) {
 			least = Unknown // It read another state then.
 		}
-		o.collectOutputs(c, object.Address, object.Attributes.Member("outputs").Member("value"), least)
+		outputs := object.Attributes.Member("outputs").Member("value")
+		public.former = append(public.former, o.collectOutputs(c, object.Address, outputs, least)...)
 	}
+	return public
 }
 
-func (o Origin) collectOutputs(c *collection, reader string, outputs rawjson.Value, least Secrecy) {
+// collectOutputs adds the outputs that are not public, and returns the others.
+func (o Origin) collectOutputs(
+	c *collection, reader string, outputs rawjson.Value, least Secrecy,
+) (public []rawjson.Value) {
 	for name, value := range outputs.Members() {
 		secrecy := Unknown
 		if o.Secrecy != nil {
 			secrecy = max(least, o.Secrecy(reader, string(name)))
 		}
 		if secrecy == Public {
+			public = append(public, value)
 			continue
 		}
 		for text := range textsIn(value, rawjson.Everything) {
@@ -85,6 +93,7 @@ func (o Origin) collectOutputs(c *collection, reader string, outputs rawjson.Val
 		}
 		c.addMaps(value.Cty(nil, nil), secrecy)
 	}
+	return public
 }
 
 // addMaps notes the maps in an output whose keys are to be hidden with their values, and reports whether it has any

@@ -237,6 +237,39 @@ data "terraform_remote_state" "up" {
 	}
 }
 
+func TestAccTheFormerValueOfAPublicOutputIsHidden(t *testing.T) {
+	t.Parallel()
+	m := tftest.NewModule(t, map[string]string{"main.tf": `
+data "terraform_remote_state" "up" {
+  backend = "local"
+  config  = { path = "up.tfstate" }
+}
+resource "terraform_data" "a" { input = data.terraform_remote_state.up.outputs }`})
+	setOutputs := func(values ...string) {
+		outputs := map[string]any{}
+		for i, value := range values {
+			outputs[fmt.Sprint("o", i)] = map[string]string{"type": "string", "value": value}
+		}
+		encoded, _ := json.Marshal(outputs)
+		m.Write("up.tfstate", `{"version": 4, "terraform_version": "1.0.0", "serial": 1, "lineage": "x", "outputs": `+
+			string(encoded)+`}`)
+	}
+	setOutputs("old-token", "unchanged", "10.0.0.1", "kept-line\nold-line", "release-1", `{"a":"kept-part","b":"old-part"}`)
+	m.Want(0, "apply", "-auto-approve")
+	setOutputs("retired", "unchanged", "10.0.0.2", "kept-line\nnew-line", "release-1.1", `{"a":"kept-part"}`)
+	for _, mode := range []string{"-destroy=false", "-destroy"} {
+		m.Want(0, "plan", "-out=tfplan", mode)
+		p := parse(t, m.Want(0, "show", "-json", "tfplan").Stdout)
+		p.Origin = secrets.Origin{
+			File: filepath.Join(m.Dir, "tfplan"), Secrecy: func(_, _ string) secrets.Secrecy { return secrets.Public },
+		}
+		const shown = "retired unchanged 10.0.0.1 kept-line new-line release-1.1 kept-part"
+		if got := published(p.Secrets(), "old-token old-line old-part "+shown); got != "* * * "+shown {
+			t.Errorf("%s: got %q", mode, got)
+		}
+	}
+}
+
 func TestAStateWithUnknownMarksShowsOnlyIdentifiers(t *testing.T) {
 	t.Parallel()
 	const ids = "vpc-0123456789abcdef0 arn:aws:iam::123456789012:role/app eu-west-1 10.0.0.0/16 projects/p/global/networks/n"
