@@ -11,26 +11,30 @@ import (
 // The outline of a secret is those runs of letters and digits, and the gaps between them. Outlines that start alike
 // share a branch of one tree, so that a search does not try them one by one.
 type outlines struct {
-	// root is the empty gap before the first runs. starts finds the offsets at which one of those may stand.
-	root   gap
+	// root stands before the first runs. starts finds the offsets at which one of those may stand.
+	root   node
 	starts *index
-	runs   map[branch]*run
+	edges  map[branch][]edge
 }
 
-type gap struct {
-	text string
-	// lengths holds those of the runs that follow.
+// A node is the end of a run. It sums up what follows, so that the text is read once for all of that.
+type node struct {
+	isLast bool
+	// specials holds each byte of the gaps that follow, and longestGap the length of the longest.
+	specials   []byte
+	longestGap int
+	// lengths holds those of the next runs.
 	lengths []int
 }
 
-type run struct {
-	gaps   []*gap
-	isLast bool
+type branch struct {
+	from *node
+	run  string
 }
 
-type branch struct {
-	after *gap
-	run   string
+type edge struct {
+	gap string
+	to  *node
 }
 
 const (
@@ -45,13 +49,13 @@ const (
 // newOutlines returns nil if no secret has an outline. One with letters beyond ASCII has two, since only some programs
 // escape those.
 func newOutlines(secrets []string, shortest int) *outlines {
-	o := &outlines{runs: map[branch]*run{}}
+	o := &outlines{edges: map[branch][]edge{}}
 	var firstRuns []string
 	for _, secret := range secrets {
 		for _, isKept := range []func(rune) bool{isASCIILetterOrDigit, isLetterOrDigit} {
 			isSpecial := func(r rune) bool { return !isKept(r) }
 			if runs := strings.FieldsFunc(secret, isSpecial); len(strings.Join(runs, "")) >= shortest && runs[0] != secret {
-				o.add(runs, strings.FieldsFunc(strings.TrimFunc(secret, isSpecial), isKept))
+				o.add(runs, append([]string{""}, strings.FieldsFunc(strings.TrimFunc(secret, isSpecial), isKept)...))
 				firstRuns = append(firstRuns, runs[0][:min(len(runs[0]), longestPiece)])
 			}
 		}
@@ -63,28 +67,30 @@ func newOutlines(secrets []string, shortest int) *outlines {
 	return o
 }
 
-// add takes in gaps[i] what the secret has between runs[i] and runs[i+1].
+// add takes in gaps[i] what the secret has before runs[i].
 func (o *outlines) add(runs, gaps []string) {
-	after := &o.root
-	for i, text := range runs {
-		r := o.runs[branch{after, text}]
-		if r == nil {
-			r = &run{}
-			o.runs[branch{after, text}] = r
-		}
-		if !slices.Contains(after.lengths, len(text)) {
-			after.lengths = append(after.lengths, len(text))
-		}
-		if i == len(gaps) {
-			r.isLast = true
-			return
-		}
-		next := slices.IndexFunc(r.gaps, func(g *gap) bool { return g.text == gaps[i] })
+	from := &o.root
+	for i, run := range runs {
+		gap, key := gaps[i], branch{from, run}
+		next := slices.IndexFunc(o.edges[key], func(e edge) bool { return e.gap == gap })
 		if next < 0 {
-			next, r.gaps = len(r.gaps), append(r.gaps, &gap{text: gaps[i]})
+			next, o.edges[key] = len(o.edges[key]), append(o.edges[key], edge{gap, &node{}})
+			from.longestGap = max(from.longestGap, len(gap))
+			from.lengths = appendNew(from.lengths, len(run))
+			from.specials = appendNew(from.specials, []byte(gap)...)
 		}
-		after = r.gaps[next]
+		from = o.edges[key][next].to
 	}
+	from.isLast = true
+}
+
+func appendNew[T comparable](set []T, elements ...T) []T {
+	for _, element := range elements {
+		if !slices.Contains(set, element) {
+			set = append(set, element)
+		}
+	}
+	return set
 }
 
 // find reports each place from a first run to a last.
@@ -99,7 +105,7 @@ func (o *outlines) find(text string, truncated bool, found func(start, end int))
 			continue
 		}
 		search.tried = nil
-		if end := search.fromRun(&o.root, start); end > start {
+		if end := search.fromRun(&o.root, start, start); end > start {
 			found(start, end)
 		}
 	}
@@ -110,30 +116,25 @@ type outlineSearch struct {
 	*outlines
 	text      string
 	truncated bool
-	tried     map[gapAt]bool
+	tried     map[nodeAt]bool
 }
 
-type gapAt struct {
-	gap    *gap
+type nodeAt struct {
+	node   *node
 	offset int
 }
 
-func (s *outlineSearch) fromRun(after *gap, start int) (furthest int) {
-	for _, length := range after.lengths {
+// fromRun follows the runs at start, for which the text since gapStart can be the gap.
+func (s *outlineSearch) fromRun(from *node, gapStart, start int) (furthest int) {
+	between := s.text[gapStart:start]
+	for _, length := range from.lengths {
 		end := start + length
 		if end > len(s.text) {
 			continue
 		}
-		r := s.runs[branch{after, s.text[start:end]}]
-		if r == nil {
-			continue
-		}
-		if r.isLast {
-			furthest = max(furthest, end)
-		}
-		for _, g := range r.gaps {
-			if couldStartGap(s.text[end:], g.text) {
-				furthest = max(furthest, s.fromGap(g, end))
+		for _, e := range s.edges[branch{from, s.text[start:end]}] {
+			if between == e.gap || couldBeEscaped(between, e.gap) {
+				furthest = max(furthest, s.fromGap(e.to, end))
 			}
 		}
 	}
@@ -141,26 +142,31 @@ func (s *outlineSearch) fromRun(after *gap, start int) (furthest int) {
 }
 
 // fromGap tries every place for the next run, because a short one can also be a part of an escape, as 9 is of &#39;.
-func (s *outlineSearch) fromGap(g *gap, start int) (furthest int) {
-	if s.tried[gapAt{g, start}] {
-		return 0
+func (s *outlineSearch) fromGap(from *node, start int) (furthest int) {
+	if from.isLast {
+		furthest = start
+	}
+	if from.lengths == nil || start == len(s.text) || s.tried[nodeAt{from, start}] {
+		return furthest
+	}
+	if first := s.text[start]; !startsEscape(first) && !slices.Contains(from.specials, first) {
+		return furthest
 	}
 	if s.tried == nil {
-		s.tried = map[gapAt]bool{}
+		s.tried = map[nodeAt]bool{}
 	}
-	s.tried[gapAt{g, start}] = true
+	s.tried[nodeAt{from, start}] = true
 
-	widest := longestEscape * len(g.text)
-	if s.truncated && len(s.text)-start < widest+slices.Max(g.lengths) {
+	widest, specials, isEscaped := longestEscape*from.longestGap, string(from.specials), false
+	if s.truncated && len(s.text)-start < widest+slices.Max(from.lengths) {
 		return len(s.text)
 	}
-	for end := start + 1; end <= min(start+widest, len(s.text)); end++ {
-		startsRun := func(length int) bool {
-			return end+length <= len(s.text) && s.runs[branch{g, s.text[end : end+length]}] != nil
+	for at := start; at < min(start+widest, len(s.text)); at++ {
+		isEscaped = isEscaped || startsEscape(s.text[at])
+		if !isEscaped && !slices.Contains(from.specials, s.text[at]) || addsSeparator(s.text[at:at+1], specials) {
+			break
 		}
-		if slices.ContainsFunc(g.lengths, startsRun) && couldBeGap(s.text[start:end], g.text) {
-			furthest = max(furthest, s.fromRun(g, end))
-		}
+		furthest = max(furthest, s.fromRun(from, start, at+1))
 	}
 	return furthest
 }
@@ -168,23 +174,25 @@ func (s *outlineSearch) fromGap(g *gap, start int) (furthest int) {
 // escapeStarters are the characters with which an escape can start, or which take the place of a space.
 const escapeStarters = "\\&%`^+'\""
 
-func couldStartGap(text, gap string) bool {
-	return text != "" && (text[0] == gap[0] || strings.IndexByte(escapeStarters, text[0]) >= 0)
+func startsEscape(b byte) bool {
+	return strings.IndexByte(escapeStarters, b) >= 0
 }
 
-// couldBeGap keeps the secret "prod-db" from being found in "prod-eu-db" or in ["prod","db"]. A quote alone escapes
+// couldBeEscaped keeps the secret "prod-db" from being found in "prod-eu-db" or in ["prod","db"]. A quote alone escapes
 // only a quote.
-func couldBeGap(text, gap string) bool {
+func couldBeEscaped(text, gap string) bool {
 	const quotes = `'"`
 
 	isEscape := func(r rune) bool {
 		return strings.ContainsRune(escapeStarters, r) && (!strings.ContainsRune(quotes, r) || strings.ContainsAny(gap, quotes))
 	}
-	// No escape adds a separator, and a match across one would join two values of a JSON output.
-	for _, separators := range []string{",", " \t\r\n"} {
-		if strings.ContainsAny(text, separators) && !strings.ContainsAny(gap, separators) {
-			return false
-		}
-	}
-	return text == gap || strings.ContainsFunc(text, isEscape)
+	return len(text) <= longestEscape*len(gap) && (text[0] == gap[0] || startsEscape(text[0])) &&
+		strings.ContainsFunc(text, isEscape) && !addsSeparator(text, gap)
+}
+
+// addsSeparator rules out a match that would join two values of a JSON output. No escape adds a separator.
+func addsSeparator(text, gap string) bool {
+	return slices.ContainsFunc([]string{",", whiteSpace}, func(separators string) bool {
+		return strings.ContainsAny(text, separators) && !strings.ContainsAny(gap, separators)
+	})
 }
