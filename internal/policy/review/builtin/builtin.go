@@ -12,7 +12,6 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/links"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/wording"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
@@ -54,22 +53,12 @@ func Findings(in Input) []result.Finding {
 	gates := findGates(in, ephemeral)
 	return slices.Concat(
 		deferredGates(in.Plan, gates), unread, deletesBeforeGates(in, gates), failedGates(in, gates),
-		gateWarnings(in, gates), failedCheckBlocks(in.Plan), invokedActions(in.Plan), partialPlan(in),
+		gateWarnings(in, gates), failedCheckBlocks(in), invokedActions(in.Plan), partialPlan(in),
 		terraformWarnings(in))
 }
 
 func warning(rule, address, message string) result.Finding {
 	return result.Finding{Rule: rule, Status: result.Fail, Severity: gate.Warning, Address: address, Message: message}
-}
-
-func failedCheckBlocks(p *plan.Plan) (findings []result.Finding) {
-	for _, check := range p.Checks {
-		if check.Kind == plan.CheckBlock && check.Failed {
-			message := wording.Sentences(append([]string{check.Address + " failed."}, check.Problems...)...)
-			findings = append(findings, warning(policy.CheckBlock, check.Address, wording.Quote(p, message)))
-		}
-	}
-	return findings
 }
 
 func invokedActions(p *plan.Plan) (findings []result.Finding) {
