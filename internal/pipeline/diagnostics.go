@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
@@ -86,8 +87,8 @@ func (f diagnosticFilter) heading(d cli.Diagnostic) string {
 
 // fixedHeading matches the start of a summary that quotes no value, whoever wrote it. It lists those of gates, and
 // those of Terraform's that look like a provider's.
-var fixedHeading = regexp.MustCompile(`^(` +
-	`Assertion failed|(Command|HTTP|TCP) check failed|Check cannot be decided during plan` +
+var fixedHeading = regexp.MustCompile(`^(` + gateHeadings() +
+	`|Check cannot be decided during plan` +
 	`|(local-exec|remote-exec|file) provisioner error|Resource (pre|post)condition failed` +
 	`|Provider produced (inconsistent (final plan|result after apply)|invalid plan)` +
 	`|Missing required argument|Conflicting configuration arguments|Invalid provider configuration` +
@@ -95,6 +96,15 @@ var fixedHeading = regexp.MustCompile(`^(` +
 	`|Inconsistent dependency lock file|Resource targeting is in effect|Applied changes may be incomplete` +
 	`|Values? for undeclared variables?|Argument is deprecated|Deprecated attribute` +
 	`)\b`)
+
+// gateHeadings returns a pattern for the start of any gate's failure.
+func gateHeadings() string {
+	var headings []string
+	for _, gateType := range gate.Types() {
+		headings = append(headings, regexp.QuoteMeta(gate.FailureSummary(gateType)))
+	}
+	return strings.Join(headings, "|")
+}
 
 // isTerraformsOwn relies on Terraform to add an address whenever it gives a provider's diagnostic a place.
 func isTerraformsOwn(d cli.Diagnostic) bool {

@@ -122,20 +122,11 @@ func (s *secretSearch) run() SecretSources {
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		scope, expr := s.queue[0].scope, s.queue[0].expr
 		s.found.Unread = s.found.Unread || len(scope.node.Module.Problems) > 0
-		scope.keepsMarks = scope.keepsMarks && !callsFunction(expr, "nonsensitive")
-		s.found.Inline = s.found.Inline || !scope.keepsMarks && callsFunction(expr, "sensitive")
+		scope.keepsMarks = scope.keepsMarks && callsIn(expr, "nonsensitive") == nil
+		s.found.Inline = s.found.Inline || !scope.keepsMarks && callsIn(expr, "sensitive") != nil
 		eachReference(expr, func(reference hcl.Traversal) { s.reference(scope, reference) })
 	}
 	return s.found
-}
-
-func callsFunction(expr hclsyntax.Expression, name string) (found bool) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		call, isCall := node.(*hclsyntax.FunctionCallExpr)
-		found = found || isCall && strings.TrimPrefix(call.Name, "core::") == name
-		return nil
-	})
-	return found
 }
 
 // configuration adds all that a block gives its provider. An argument such as password is a secret even if nothing

@@ -182,13 +182,7 @@ func (t *Tree) FunctionCalls(names ...string) (positions []Position) {
 		}
 		seen[node.Module] = true
 		node.Module.eachExpression(func(expr hclsyntax.Expression) {
-			_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-				if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall &&
-					slices.Contains(names, strings.TrimPrefix(call.Name, "core::")) {
-					positions = append(positions, PositionOf(call.NameRange))
-				}
-				return nil
-			})
+			positions = append(positions, callsIn(expr, names...)...)
 		})
 	}
 	slices.SortFunc(positions,
@@ -208,4 +202,16 @@ func (t *Tree) LockedVersions() map[string]string {
 		versions[provider.Address] = provider.Version
 	}
 	return versions
+}
+
+// callsIn returns where an expression calls any of the functions.
+func callsIn(expr hclsyntax.Expression, names ...string) (positions []Position) {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall &&
+			slices.Contains(names, strings.TrimPrefix(call.Name, "core::")) {
+			positions = append(positions, PositionOf(call.NameRange))
+		}
+		return nil
+	})
+	return positions
 }
