@@ -65,6 +65,7 @@ func (r *planReader) read(input string, root *roots.Root) ([]inputPlan, error) {
 	}
 	read := make([]inputPlan, len(plans))
 	for i, p := range plans {
+		p.Origin.Source = facts.Source
 		read[i] = inputPlan{p, facts}
 		if len(plans) > 1 {
 			read[i].facts.Plan = fmt.Sprintf("%s#%d", facts.Plan, i+1)

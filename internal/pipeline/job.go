@@ -352,7 +352,10 @@ func (j *job) show(ctx context.Context, file store.PlanFile, wantText bool) (*pl
 }
 
 func (j *job) originOf(file store.PlanFile) secrets.Origin {
-	return secrets.Origin{File: string(file), Secrecy: j.root.Secrecy(), IsFreeOfSecrets: j.root.FreeOfSecrets()}
+	return secrets.Origin{
+		File: string(file), Secrecy: j.root.Secrecy(), IsFreeOfSecrets: j.root.FreeOfSecrets(),
+		Source: j.readSource, Inherited: j.upstream().outgoingSecrets(),
+	}
 }
 
 // recordInputs notes what the apply of a plan that has passed must find unchanged.

@@ -14,6 +14,8 @@ type pendingApply struct {
 	// changedOutputs includes addedOutputs.
 	addedOutputs, changedOutputs []string
 	created                      []createdResource
+	// outgoingSecrets holds the present value of each changed output that has a secret.
+	outgoingSecrets []cty.Value
 }
 
 // createdResource is copied from the plan, so that the plan can be freed. Its values may be secret.
@@ -35,6 +37,9 @@ func pendingApplyOf(p *plan.Plan) pendingApply {
 	for name, output := range p.Outputs {
 		if output.Does != 0 {
 			pending.changedOutputs = append(pending.changedOutputs, name)
+			if before := output.JSON(plan.Before).Cty(nil, nil); !p.Redact(before).IsWhollyKnown() {
+				pending.outgoingSecrets = append(pending.outgoingSecrets, before)
+			}
 		}
 		if output.Does == plan.Create {
 			pending.addedOutputs = append(pending.addedOutputs, name)

@@ -56,6 +56,14 @@ func (u upstream) mayChangeOutputs() (names []string) {
 	return slices.Compact(names)
 }
 
+// outgoingSecrets returns the secrets that the pending applies take out of outputs.
+func (u upstream) outgoingSecrets() (values []cty.Value) {
+	for _, earlier := range u.earlier {
+		values = append(values, earlier.pending.outgoingSecrets...)
+	}
+	return values
+}
+
 // reasonToWait says which pending apply would fix the errors of a plan. It returns "" unless every error
 // is explained in that way, so that a mistake in the root itself still fails.
 func (u upstream) reasonToWait(errs cli.Diagnostics) (reason string) {

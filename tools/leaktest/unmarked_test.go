@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
 const flag = `variable "from_flag" { sensitive = true }
@@ -76,4 +80,111 @@ resource "terraform_data" "y" { input = { url = "pg://u:${terraform_data.x.outpu
 	if !strings.Contains(s.published.String(), "terraform_data.y will be updated") {
 		t.Error("no plan was published")
 	}
+}
+
+// No search can find these forms, so each is hidden for the place where it stands.
+func TestAccNoTransformedSecretIsPublished(t *testing.T) {
+	t.Parallel()
+	s := newSearch(t)
+	s.UseProviders(tftest.TLS)
+	s.Write("tfassert.hcl", rulesThatPrint)
+	s.plantFile("up/main.tf", flag+`
+output "name" { value = "publicname" }
+output "password" {
+  value     = "@password:word@"
+  sensitive = true
+}
+output "users" {
+  value     = { zqalice = "@user:word@", host = "@host:word@" }
+  sensitive = true
+}`)
+	s.Write("down/login.tftpl", `login ${upper(password)}`)
+	s.Write("down/script.tftpl", "echo READABLESCRIPT\nlogin ${password}")
+	s.Write("down/module/main.tf", `variable "in" {}
+output "out" { value = strrev(var.in) }`)
+	s.Write("down/main.tf", reading("up")+`
+module "reverse" {
+  source = "./module"
+  in     = local.up.password
+}
+resource "terraform_data" "copy" { input = var.from_flag }
+locals {
+  forms = {
+    docker   = base64encode(jsonencode({ auth = base64encode("u:${local.up.password}") }))
+    gzip     = base64gzip(local.up.password)
+    utf16    = textencodebase64(local.up.password, "UTF-16LE")
+    part     = substr(local.up.password, 1, 100)
+    loop     = [for p in [local.up.password] : upper(p)][0]
+    template = templatefile("login.tftpl", { password = local.up.password })
+    module   = module.reverse.out
+    field    = nonsensitive(yamldecode(yamlencode({ a = upper(var.from_flag) }))).a
+  }
+}
+resource "terraform_data" "direct" { input = { stage = "WRITTENINTHEFILE", gzip = local.forms.gzip } }
+resource "terraform_data" "docker" { input = local.forms.docker }
+resource "terraform_data" "utf16" { input = local.forms.utf16 }
+resource "terraform_data" "part" { input = local.forms.part }
+resource "terraform_data" "loop" { input = local.forms.loop }
+resource "terraform_data" "template" { input = local.forms.template }
+resource "terraform_data" "module" { input = local.forms.module }
+resource "terraform_data" "field" { input = local.forms.field }
+resource "terraform_data" "users" { input = merge(local.up.users, { host = "x" }) }
+resource "terraform_data" "public" { input = upper(local.up.name) }
+resource "terraform_data" "script" { input = templatefile("script.tftpl", { password = local.up.password }) }
+resource "tls_private_key" "key" { algorithm = "ED25519" }
+resource "tls_cert_request" "nested" {
+  private_key_pem = tls_private_key.key.private_key_pem
+  dynamic "subject" {
+    for_each = [local.up.password]
+    content { common_name = md5(subject.value) }
+  }
+}
+output "copied" { value = sha1(terraform_data.copy.output) }
+output "forms" {
+  value     = fileexists("RECORD") ? merge(local.forms, { nested = md5(local.up.password), copied = sha1(var.from_flag) }) : {}
+  sensitive = true
+}`)
+	s.plan("the owner", 0, "deploy up")
+	s.published.Reset()
+	s.plan("the reader", 0, "deploy down")
+	s.wantPublished("WRITTENINTHEFILE", "PUBLICNAME", "READABLESCRIPT", "host ")
+	s.Write("down/more.tf", `output "again" { value = "${sha1(terraform_data.copy.output)}" }`)
+	s.plan("a copy that is known", 0, "deploy down")
+	published := s.published.String()
+
+	// A sensitive output would make the forms known to the search, so they are recorded only now.
+	s.Write("down/RECORD", "")
+	s.plan("the record", 0, "deploy down")
+	var state struct {
+		Outputs struct {
+			Forms struct {
+				Value map[string]string `json:"value"`
+			} `json:"forms"`
+		} `json:"outputs"`
+	}
+	if err := json.Unmarshal([]byte(s.Read("down/terraform.tfstate")), &state); err != nil || len(state.Outputs.Forms.Value) != 10 {
+		t.Fatal(err, state)
+	}
+	state.Outputs.Forms.Value["key"] = "zqalice"
+	for name, form := range state.Outputs.Forms.Value {
+		if strings.Contains(published, form) {
+			t.Errorf("the form %q was published", name)
+		}
+	}
+}
+
+func TestAccAnOutputIsSecretUntilItsPublicValueIsApplied(t *testing.T) {
+	t.Parallel()
+	s := newSearch(t)
+	s.plantFile("a/main.tf", flag+`output "x" {
+  value     = "@former@"
+  sensitive = true
+}`)
+	s.Write("b/main.tf", reading("a")+`output "x" { value = "pg://u:${local.up.x}@host" }`)
+	s.plan("a secret", 0, "deploy a b")
+	s.Write("a/main.tf", flag+`output "x" { value = "public" }`)
+	s.Write("c/main.tf", reading("b")+`resource "terraform_data" "new" { input = local.up.x }`)
+	s.published.Reset()
+	s.plan("files that call it public", 0, "plan a b c")
+	s.wantPublished("terraform_data.new")
 }

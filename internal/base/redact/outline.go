@@ -126,10 +126,13 @@ type nodeAt struct {
 
 // fromRun follows the runs at start, for which the text since gapStart can be the gap.
 func (s *outlineSearch) fromRun(from *node, gapStart, start int) (furthest int) {
-	between := s.text[gapStart:start]
+	between, ahead := s.text[gapStart:start], s.text[start:min(start+slices.Max(from.lengths), len(s.text))]
+	if special := strings.IndexFunc(ahead, isASCIISpecial); special >= 0 {
+		ahead = ahead[:special]
+	}
 	for _, length := range from.lengths {
 		end := start + length
-		if end > len(s.text) {
+		if length > len(ahead) {
 			continue
 		}
 		for _, e := range s.edges[branch{from, s.text[start:end]}] {

@@ -93,3 +93,7 @@ func isLetterOrDigit(r rune) bool {
 func isASCIILetterOrDigit(r rune) bool {
 	return r <= unicode.MaxASCII && isLetterOrDigit(r)
 }
+
+func isASCIISpecial(r rune) bool {
+	return r <= unicode.MaxASCII && !isLetterOrDigit(r)
+}

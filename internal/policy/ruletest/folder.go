@@ -86,6 +86,7 @@ func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, review.Facts, 
 	facts.Source = func() (*config.Tree, error) {
 		return eval.LoadSaved(planFile, config.Root{Dir: dir, Product: f.product})
 	}
+	planned.Origin.Source = facts.Source
 	return planned, facts, planned.CheckSaved(planFile)
 }
 

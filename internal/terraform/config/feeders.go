@@ -1,7 +1,6 @@
 package config
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -98,52 +97,15 @@ func (f *Feeders) addExpression(node *Tree, expr hclsyntax.Expression) {
 	f.addPart(node, expr, nil)
 }
 
-// addPart takes an expression, and the steps that are taken from its value. They narrow what it reads only if it passes
-// values on as they are.
+// addPart takes an expression, and the steps that are taken from its value.
 func (f *Feeders) addPart(node *Tree, expr hclsyntax.Expression, steps hcl.Traversal) {
-	switch expr := expr.(type) {
-	case nil:
-		return
-	case *hclsyntax.ScopeTraversalExpr:
-		f.addReference(node, slices.Concat(expr.Traversal, steps))
-		return
-	case *hclsyntax.ParenthesesExpr:
-		f.addPart(node, expr.Expression, steps)
-		return
-	case *hclsyntax.RelativeTraversalExpr:
-		f.addPart(node, expr.Source, slices.Concat(expr.Traversal, steps))
-		return
-	case *hclsyntax.IndexExpr:
-		f.addExpression(node, expr.Key)
-		f.addPart(node, expr.Collection, slices.Concat(hcl.Traversal{AnyIndex}, steps))
-		return
-	case *hclsyntax.ObjectConsExpr:
-		f.addItems(node, expr, steps)
-		return
-	case *hclsyntax.FunctionCallExpr:
-		if expr.Name == "try" && !expr.ExpandFinal {
-			for _, alternative := range expr.Args {
-				f.addPart(node, alternative, steps)
-			}
-			return
+	add := func(reference hcl.Traversal) { f.addReference(node, reference) }
+	picker{reference: add, whole: func(expr hclsyntax.Expression) {
+		if place := (placedExpression{node, expr}); !f.added[place] {
+			f.added[place] = true
+			eachReference(expr, add)
 		}
-	}
-	if place := (placedExpression{node, expr}); !f.added[place] {
-		f.added[place] = true
-		eachReference(expr, func(reference hcl.Traversal) { f.addReference(node, reference) })
-	}
-}
-
-func (f *Feeders) addItems(node *Tree, object *hclsyntax.ObjectConsExpr, steps hcl.Traversal) {
-	for _, item := range object.Items {
-		switch name, wanted := constantName(item.KeyExpr), StepName(steps, 0); {
-		case name == "" || wanted == "":
-			f.addExpression(node, item.KeyExpr)
-			f.addExpression(node, item.ValueExpr)
-		case name == wanted:
-			f.addPart(node, item.ValueExpr, steps[1:])
-		}
-	}
+	}}.pick(expr, steps)
 }
 
 // constantName returns the string that an expression is, or "".

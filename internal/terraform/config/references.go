@@ -100,3 +100,50 @@ func StepsOf(node hclsyntax.Node) hcl.Traversal {
 	}
 	return nil
 }
+
+// picker is told what some steps, such as .a.b, take from the value of an expression.
+type picker struct {
+	// reference gets a reference with the remaining steps, and whole an expression of which any part may be read.
+	reference func(hcl.Traversal)
+	whole     func(hclsyntax.Expression)
+}
+
+// pick narrows an expression only as far as it passes values on as they are.
+func (p picker) pick(expr hclsyntax.Expression, steps hcl.Traversal) {
+	switch expr := expr.(type) {
+	case nil:
+	case *hclsyntax.ScopeTraversalExpr:
+		p.reference(slices.Concat(expr.Traversal, steps))
+	case *hclsyntax.ParenthesesExpr:
+		p.pick(expr.Expression, steps)
+	case *hclsyntax.RelativeTraversalExpr:
+		p.pick(expr.Source, slices.Concat(expr.Traversal, steps))
+	case *hclsyntax.IndexExpr:
+		p.pick(expr.Key, nil)
+		p.pick(expr.Collection, slices.Concat(hcl.Traversal{AnyIndex}, steps))
+	case *hclsyntax.ObjectConsExpr:
+		p.pickItems(expr, steps)
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name != "try" || expr.ExpandFinal {
+			p.whole(expr)
+			return
+		}
+		for _, alternative := range expr.Args {
+			p.pick(alternative, steps)
+		}
+	default:
+		p.whole(expr)
+	}
+}
+
+func (p picker) pickItems(object *hclsyntax.ObjectConsExpr, steps hcl.Traversal) {
+	for _, item := range object.Items {
+		switch name, wanted := constantName(item.KeyExpr), StepName(steps, 0); {
+		case name == "" || wanted == "":
+			p.pick(item.KeyExpr, nil)
+			p.pick(item.ValueExpr, nil)
+		case name == wanted:
+			p.pick(item.ValueExpr, steps[1:])
+		}
+	}
+}

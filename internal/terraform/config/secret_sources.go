@@ -92,6 +92,9 @@ type secretSearch struct {
 	found SecretSources
 	queue []secretStep
 	seen  map[secretStep]bool
+	// stopsAtResources keeps the search out of the arguments of the resources that it meets.
+	stopsAtResources bool
+	parts            int
 }
 
 type secretStep struct {
@@ -116,6 +119,21 @@ func (s *secretSearch) add(scope secretScope, expr hclsyntax.Expression) {
 		s.seen[step] = true
 		s.queue = append(s.queue, step)
 	}
+}
+
+// addPart adds what some steps take from the value of an expression.
+func (s *secretSearch) addPart(scope secretScope, expr hclsyntax.Expression, steps hcl.Traversal) {
+	// A part is not remembered as an expression is, so this bounds the work on locals that name each other.
+	const mostParts = 1000
+	if s.parts++; len(steps) == 0 || s.parts > mostParts {
+		s.add(scope, expr)
+		return
+	}
+	s.found.Unread = s.found.Unread || len(scope.node.Module.Problems) > 0
+	picker{
+		reference: func(reference hcl.Traversal) { s.reference(scope, reference) },
+		whole:     func(expr hclsyntax.Expression) { s.add(scope, expr) },
+	}.pick(expr, steps)
 }
 
 func (s *secretSearch) run() SecretSources {
@@ -161,17 +179,20 @@ func (s *secretSearch) reference(scope secretScope, reference hcl.Traversal) {
 	case kind == "each" && name != "key":
 		s.add(scope, scope.forEach)
 	case kind == "local" && node.Module.Locals[name] != nil:
-		s.add(secretScope{node: node, keepsMarks: scope.keepsMarks}, node.Module.Locals[name].Expr)
+		s.addPart(secretScope{node: node, keepsMarks: scope.keepsMarks}, node.Module.Locals[name].Expr, steps)
 	case kind == "var" && node.Module.Variables[name] != nil:
 		variable := node.Module.Variables[name]
 		s.found.Variable = s.found.Variable || variable.Ephemeral || variable.Sensitive && !scope.keepsMarks
 		if node.Call != nil {
-			s.add(secretScope{node.Parent, node.Call.Expression("for_each"), scope.keepsMarks}, node.Call.Argument(name))
+			caller := secretScope{node.Parent, node.Call.Expression("for_each"), scope.keepsMarks}
+			s.addPart(caller, node.Call.Argument(name), steps)
 		}
 	case kind == "module" && node.Children[name] != nil:
 		s.module(secretScope{node: node.Children[name], keepsMarks: scope.keepsMarks}, steps)
 	case node.Module.Resources[address] != nil:
-		s.resource(scope, node.Module.Resources[address], steps)
+		if !s.stopsAtResources {
+			s.resource(scope, node.Module.Resources[address], steps)
+		}
 	case slices.Contains([]string{"local", "var", "module", addrs.Data, addrs.Ephemeral}, kind):
 		s.found.Unread = true
 	}

@@ -14,6 +14,8 @@ func TestOnlyWhatNoSecretCanReachIsPublic(t *testing.T) {
 variable "secret" { sensitive = true }
 variable "open" {}
 locals { settings = { name = var.open, password = var.secret } }
+locals { both = { open = var.open, hidden = terraform_data.keep.output } }
+locals { circle = local.circle.a }
 resource "random_password" "p" { length = 20 }
 resource "random_id" "suffix" { byte_length = 4 }
 resource "terraform_data" "keep" { input = random_password.p.result }
@@ -41,6 +43,10 @@ module "absent" {;source = "a/b/c";name = var.open;password = var.secret;}
 		`[for v in terraform_data.open.output: v]`: true,
 		`module.open.copy`:                         true,
 		`module.absent.vpc_id`:                     true,
+		`upper(local.both.open)`:                   true,
+		`local.both.hidden`:                        false,
+		`local.both`:                               false,
+		`local.circle.a`:                           true,
 		`terraform_data.keep.output`:               false,
 		`terraform_data.keep`:                      false,
 		`terraform_data.stored.store.output`:       false,

@@ -255,6 +255,7 @@ func (p *Plan) forSecrets() secrets.Plan {
 		Resources: make([]secrets.Resource, 0, len(p.Resources)+len(p.ActionInvocations)),
 		Declared:  p.declaredSecrets(),
 		Given:     p.sensitiveVariables(),
+		Outputs:   map[string]secrets.Change{},
 		Origin:    p.Origin,
 		References: func(address string) map[string][]string {
 			if block := p.Configuration().Block(address); block != nil {
@@ -269,9 +270,13 @@ func (p *Plan) forSecrets() secrets.Plan {
 	for _, r := range p.Drift {
 		described.Drift = append(described.Drift, r.forSecrets())
 	}
-	for _, output := range p.Outputs {
-		change := secrets.Change{Before: output.before, After: output.after, Sensitive: output.SensitiveMask()}
-		described.Outputs = append(described.Outputs, change)
+	for name, o := range p.Outputs {
+		described.Outputs[name] = secrets.Change{Before: o.before, After: o.after, Sensitive: o.SensitiveMask()}
+	}
+	for _, value := range p.Variables().AsValueMap() {
+		if !value.IsMarked() {
+			described.Public = append(described.Public, value)
+		}
 	}
 	return described
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
 )
 
@@ -28,12 +29,17 @@ type collection struct {
 	// maps holds the maps that another state gave without their marks: each by [keysOf], which is quick to look up,
 	// and in full.
 	maps map[string]bool
+	// keys holds the keys of those maps, if their owner calls them sensitive.
+	keys map[string]bool
+	// hiddenOutputs holds the outputs of other states that have added a value. An empty name stands for any.
+	hiddenOutputs map[config.Reading]bool
 }
 
 func newCollection() *collection {
 	return &collection{
 		values: map[string]bool{}, addresses: map[string]bool{}, copiers: map[string]bool{},
 		traced: map[string]bool{}, unrelated: map[string]bool{}, maps: map[string]bool{},
+		keys: map[string]bool{}, hiddenOutputs: map[config.Reading]bool{},
 	}
 }
 
@@ -130,6 +136,7 @@ func (c *collection) addAll(other *collection) {
 	maps.Copy(c.values, other.values)
 	maps.Copy(c.addresses, other.addresses)
 	maps.Copy(c.maps, other.maps)
+	maps.Copy(c.keys, other.keys)
 }
 
 // finder returns what finds the values in a text, outside addresses.

@@ -55,16 +55,23 @@ func (p publicOutputs) outdated() *collection {
 
 // linesIn splits a value as the search does, so that a line or a part of JSON that has not changed stays readable.
 func linesIn(value rawjson.Value) map[string]bool {
-	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	lines := map[string]bool{}
 	for text := range textsIn(value, rawjson.Everything) {
-		if redact.IsJSON(text) {
-			continue
-		}
-		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line == text || strings.ContainsFunc(line, isWord) {
+		if !redact.IsJSON(text) {
+			for _, line := range linesOf(text) {
 				lines[line] = true
 			}
+		}
+	}
+	return lines
+}
+
+// linesOf returns the lines of a text without the white space around them. Of several, it skips those such as "{".
+func linesOf(text string) (lines []string) {
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == text || strings.ContainsFunc(line, isWord) {
+			lines = append(lines, line)
 		}
 	}
 	return lines

@@ -14,11 +14,13 @@ type Plan struct {
 	// Resources also holds the invocations of actions.
 	Resources []Resource
 	Drift     []Resource
-	Outputs   []Change
+	Outputs   map[string]Change
 	// Declared holds what sensitive variables and outputs are known to hold, in any module.
 	Declared []cty.Value
 	// Given holds the values of the sensitive variables of the root.
 	Given []cty.Value
+	// Public holds the values of its other variables.
+	Public []cty.Value
 	// References returns the references of each argument in a resource's block, or nil if the block is gone.
 	References func(address string) map[string][]string
 	Origin     Origin
@@ -66,6 +68,8 @@ func (p Plan) collect(c *collection) {
 		c.addAddress(r.Address)
 		c.addresses[r.Type+"."+r.Name] = true
 	}
+
+	p.addTransformed(c, resources)
 
 	// What replaces an outdated output is public, so the search for rotations must not know of those.
 	rotated := newRotations(c)

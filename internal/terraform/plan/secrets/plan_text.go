@@ -17,6 +17,7 @@ func (s *Set) PublishPlan(text string) string {
 	}
 	var shown strings.Builder
 	for _, section := range splitPlan(text) {
+		section.text = s.content().hideKeys(section.text)
 		own := ownWords(section.text)
 		isOwn := func(start, end int) bool { return !slices.Contains(own[start:end], false) }
 		shown.WriteString(s.For(section.address).inText().HideExcept(section.text, Hidden, isOwn))
@@ -86,4 +87,22 @@ func ownWords(text string) []bool {
 		}
 	}
 	return own
+}
+
+var keyInValue = regexp.MustCompile(`(?m)^ +(?:[-+~] )?"?([^\s"]+)"? += `)
+
+// hideKeys hides the keys of another state's sensitive maps, which are too like other words to be searched for.
+func (c *collection) hideKeys(text string) string {
+	if len(c.keys) == 0 {
+		return text
+	}
+	var shown strings.Builder
+	own, copied := ownWords(text), 0
+	for _, match := range keyInValue.FindAllStringSubmatchIndex(text, -1) {
+		if start, end := match[2], match[3]; c.keys[text[start:end]] && !own[start] {
+			shown.WriteString(text[copied:start] + Hidden)
+			copied = end
+		}
+	}
+	return shown.String() + text[copied:]
 }

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"net/netip"
 	"regexp"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/rawjson"
 )
@@ -37,11 +40,17 @@ type Origin struct {
 	Secrecy func(reader, output string) Secrecy
 	// IsFreeOfSecrets reports whether the configuration shows that no secret can reach a resource.
 	IsFreeOfSecrets func(address string) bool
+	// Source returns the configuration that was planned.
+	Source func() (*config.Tree, error)
+	// Inherited holds the secrets that other states have in their outputs until their pending plans are applied.
+	// The files of those roots may already show the outputs to be public.
+	Inherited []cty.Value
 }
 
 // collect adds what the instances of terraform_remote_state have read, for this plan and for the last apply.
 // It returns the values of the outputs that are public today.
 func (o Origin) collect(c *collection, resources []Resource) (public publicOutputs) {
+	c.addValues(o.Inherited)
 	configs := map[string]rawjson.Value{}
 	for _, r := range resources {
 		if r.Type == remoteStateType {
@@ -63,8 +72,8 @@ func (o Origin) collect(c *collection, resources []Resource) (public publicOutpu
 			continue
 		}
 		// A state has the value of an attribute without a fixed type beside that type.
-		config, least := object.Attributes.Member("config").Member("value"), Public
-		if !config.Cty(nil, nil).RawEquals(configs[object.Address].Cty(nil, nil)) {
+		settings, least := object.Attributes.Member("config").Member("value"), Public
+		if !settings.Cty(nil, nil).RawEquals(configs[object.Address].Cty(nil, nil)) {
 			least = Unknown // It read another state then.
 		}
 		outputs := object.Attributes.Member("outputs").Member("value")
@@ -82,13 +91,16 @@ func (o Origin) collectOutputs(
 		if o.Secrecy != nil {
 			secrecy = max(least, o.Secrecy(reader, string(name)))
 		}
-		if secrecy == Public {
+		if secrecy == Public && !slices.ContainsFunc(o.Inherited, value.Cty(nil, nil).RawEquals) {
 			public = append(public, value)
 			continue
 		}
+		block := addrs.WithoutKeys(reader)
 		for text := range textsIn(value, rawjson.Everything) {
 			if secrecy == Secret || !isIdentifier(text) {
 				c.addTraced(text)
+				c.hiddenOutputs[config.Reading{Address: block, Name: string(name)}] = true
+				c.hiddenOutputs[config.Reading{Address: block}] = true
 			}
 		}
 		c.addMaps(value.Cty(nil, nil), secrecy)
@@ -107,6 +119,11 @@ func (c *collection) addMaps(value cty.Value, secrecy Secrecy) (isHidden bool) {
 	}
 	if isHidden && value.Type().IsObjectType() {
 		c.maps[keysOf(value)], c.maps[value.GoString()] = true, true
+		for key := range value.AsValueMap() {
+			if secrecy == Secret {
+				c.keys[key] = true
+			}
+		}
 	}
 	return isHidden
 }

@@ -1,0 +1,184 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Transformation is an argument or a root output that may hold a secret in another form, such as compressed, in
+// capitals or cut in parts, and without its sensitive mark.
+type Transformation struct {
+	// Block is the address of a resource, without instance keys. It is empty for an output.
+	Block string
+	// Path names the nested blocks and then the argument, or else the output.
+	Path []string
+	// Sources holds what goes into the functions that transform, and has lost its mark or never had one.
+	Sources SecretSources
+	// OnlyTemplates is set if all of those functions render a template, which mostly copies a value as it is.
+	OnlyTemplates bool
+}
+
+// copyingFunctions leave a string as it is, escape it in a way that a search sees through, or give nothing of it.
+var copyingFunctions = []string{
+	"alltrue", "anytrue", "can", "chomp", "chunklist", "coalesce", "coalescelist", "compact", "concat", "contains",
+	"distinct", "element", "endswith", "ephemeralasnull", "flatten", "format", "formatlist", "indent", "index",
+	"issensitive", "join", "jsondecode", "jsonencode", "keys", "length", "lookup", "matchkeys", "max", "merge", "min",
+	"nonsensitive", "one", "range", "reverse", "sensitive", "setintersection", "setproduct", "setsubtract", "setunion",
+	"slice", "sort", "startswith", "strcontains", "tobool", "tolist", "tomap", "tonumber", "toset", "tostring",
+	"transpose", "trimspace", "try", "urlencode", "values", "yamlencode", "zipmap",
+}
+
+// Transformations returns those of every module that could be read.
+func (t *Tree) Transformations() (found []Transformation) {
+	add := func(block string, path []string, scope secretScope, exprs []hclsyntax.Expression) {
+		if transformation := searchTransformed(scope, exprs); !transformation.Sources.IsEmpty() {
+			transformation.Block, transformation.Path = block, path
+			found = append(found, transformation)
+		}
+	}
+	for name, output := range t.Module.Outputs {
+		add("", []string{name}, secretScope{node: t}, []hclsyntax.Expression{output.Expression("value")})
+	}
+	for node := range t.All() {
+		if node.Module == nil {
+			continue
+		}
+		for address, resource := range node.Module.Resources {
+			scope := secretScope{node: node, forEach: resource.Expression("for_each")}
+			eachArgumentAt(resource.Arguments(), nil, nil, func(path []string, exprs []hclsyntax.Expression) {
+				add(node.prefix()+address, path, scope, exprs)
+			})
+		}
+	}
+	return found
+}
+
+// eachArgumentAt visits each argument with its path. The first expression is its own, and the others are the for_each
+// of the dynamic blocks whose iterators it reads.
+func eachArgumentAt(
+	body *hclsyntax.Body, path []string, loops []*hclsyntax.Block, visit func([]string, []hclsyntax.Expression),
+) {
+	for name, attribute := range body.Attributes {
+		exprs := []hclsyntax.Expression{attribute.Expr}
+		if slices.ContainsFunc(attribute.Expr.Variables(), isOfDynamicBlock(loops)) {
+			for _, loop := range loops {
+				exprs = append(exprs, Block{Body: loop.Body}.Expression("for_each"))
+			}
+		}
+		visit(append(slices.Clip(path), name), exprs)
+	}
+	for _, block := range body.Blocks {
+		inside := append(slices.Clip(path), GeneratedType(block))
+		if block.Type != "dynamic" {
+			eachArgumentAt(block.Body, inside, loops, visit)
+			continue
+		}
+		for _, content := range block.Body.Blocks {
+			eachArgumentAt(content.Body, inside, append(slices.Clip(loops), block), visit)
+		}
+	}
+}
+
+func isOfDynamicBlock(loops []*hclsyntax.Block) func(hcl.Traversal) bool {
+	return func(reference hcl.Traversal) bool {
+		return slices.ContainsFunc(loops, func(loop *hclsyntax.Block) bool {
+			if iterator := loop.Body.Attributes["iterator"]; iterator != nil {
+				return DottedName(iterator.Expr) == reference.RootName()
+			}
+			return GeneratedType(loop) == reference.RootName()
+		})
+	}
+}
+
+// searchTransformed first finds the calls that transform, on the way to the expressions, and then what goes into them.
+// The first search stops at other resources, since what those were given is in the plan.
+func searchTransformed(scope secretScope, exprs []hclsyntax.Expression) Transformation {
+	scope.keepsMarks = true
+	way, inputs := newSecretSearch(), newSecretSearch()
+	for _, expr := range exprs {
+		way.add(scope, expr)
+	}
+	way.stopsAtResources = true
+	way.run()
+
+	found := Transformation{OnlyTemplates: true}
+	for step := range way.seen {
+		_ = hclsyntax.VisitAll(step.expr, func(node hclsyntax.Node) hcl.Diagnostics {
+			call, isCall := node.(*hclsyntax.FunctionCallExpr)
+			if !isCall || slices.Contains(copyingFunctions, strings.TrimPrefix(call.Name, "core::")) {
+				return nil
+			}
+			found.OnlyTemplates = found.OnlyTemplates && strings.HasPrefix(call.Name, "template")
+			inner := step.scope
+			inner.keepsMarks = inner.keepsMarks && callsIn(step.expr, "nonsensitive") == nil
+			inputs.add(inner, call)
+			if slices.ContainsFunc(call.Variables(), inner.node.Module.isLoopVariable) {
+				inputs.add(inner, step.expr)
+				for _, loop := range exprs[1:] {
+					inputs.add(scope, loop)
+				}
+			}
+			return nil
+		})
+	}
+	found.Sources = inputs.run()
+	return found
+}
+
+// isLoopVariable reports whether a reference can only be to the variable of a for expression or of a dynamic block.
+func (m *Module) isLoopVariable(reference hcl.Traversal) bool {
+	address, _ := SplitReference(reference)
+	keywords := []string{"count", "data", "each", "ephemeral", "local", "module", "path", "self", "terraform", "var"}
+	return m.Resources[address] == nil && !slices.Contains(keywords, reference.RootName())
+}
+
+// Literals returns the constants that the arguments, locals, outputs and defaults of every module spell out, and the
+// keys of their objects.
+func (t *Tree) Literals() (literals []cty.Value) {
+	collect := func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.LiteralValueExpr:
+			literals = append(literals, node.Val)
+		case *hclsyntax.TemplateExpr, *hclsyntax.ObjectConsKeyExpr:
+			// A heredoc has a literal for each line, and a bare key has none.
+			if value, problems := node.(hcl.Expression).Value(nil); problems == nil {
+				literals = append(literals, value)
+			}
+		}
+		return nil
+	}
+	seen := map[*Module]bool{nil: true}
+	for node := range t.All() {
+		if seen[node.Module] {
+			continue
+		}
+		seen[node.Module] = true
+		for _, local := range node.Module.Locals {
+			_ = hclsyntax.VisitAll(local, collect)
+		}
+		for _, block := range node.Module.blocksWithValues() {
+			_ = hclsyntax.VisitAll(block.Body, collect)
+		}
+	}
+	return literals
+}
+
+func (m *Module) blocksWithValues() (blocks []Block) {
+	for _, resource := range m.Resources {
+		blocks = append(blocks, resource.Block)
+	}
+	for _, call := range m.Calls {
+		blocks = append(blocks, call.Block)
+	}
+	for _, output := range m.Outputs {
+		blocks = append(blocks, output.Block)
+	}
+	for _, variable := range m.Variables {
+		blocks = append(blocks, variable.Block)
+	}
+	return blocks
+}
