@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 const nameTheInterpreter = `name its interpreter first, as in ["sh", "check.sh"] or ["pwsh", "-File", "check.ps1"]`
@@ -18,16 +20,11 @@ func problem(format string, args ...any) error {
 	return fmt.Errorf(format, args...)
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}
-
 func (p place) explainNotOnPath(name string) error {
-	if isFile(p.resolve(name)) {
+	if regularfile.Is(p.resolve(name)) {
 		return problem("The program %q is not on PATH, but it is in the working directory %s. Write %q to run that one.", name, p.dir, "./"+name)
 	}
-	if i := slices.IndexFunc(p.candidates(name), isFile); i >= 0 && p.searchPath == os.Getenv("PATH") {
+	if i := slices.IndexFunc(p.candidates(name), regularfile.Is); i >= 0 && p.searchPath == os.Getenv("PATH") {
 		return explainUnusable(p.candidates(name)[i])
 	}
 	fix := "Install it, or give its full path."

@@ -32,7 +32,7 @@ func (p place) vetScript(program string, _ []string) error {
 	case strings.HasSuffix(line, "\r"):
 		return problem("The first line of the script %s ends in CRLF, so its interpreter cannot be found. "+
 			"Save it with LF line endings, and keep them with eol=lf in .gitattributes.", program)
-	case !isFile(p.resolve(words[0])):
+	case !regularfile.Is(p.resolve(words[0])):
 		return problem("The script %s needs the interpreter %s, which does not exist. Install it, or correct the first line.", program, words[0])
 	case viaEnv && len(words) == 2 && filepath.Base(words[1]) == words[1] && p.searchPath != "":
 		if _, found := p.search(words[1]); !found {

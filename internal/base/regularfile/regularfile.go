@@ -50,3 +50,15 @@ func Read(path string) ([]byte, error) {
 	}
 	return os.ReadFile(path)
 }
+
+// Is reports whether a path leads to a regular file.
+func Is(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// PathExists reports whether a path leads to anything, a folder too.
+func PathExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

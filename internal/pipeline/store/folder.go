@@ -49,11 +49,11 @@ func NewFolder(name string) (*Folder, error) {
 		return nil, fmt.Errorf("cannot read the --out folder: %w", err)
 	}
 	// A CI system may have brought back the results of an earlier job, and nothing else.
-	holds := func(file string) bool { return exists(filepath.Join(ResultsDir(name), file)) }
+	holds := func(file string) bool { return regularfile.PathExists(filepath.Join(ResultsDir(name), file)) }
 	hasResult := holds(resultName) && holds(selectionName)
 	hasGitLabReports := holds("gitlab.env") && holds("gitlab-terraform.json")
 	onlyResults := len(entries) == 1 && (hasResult || hasGitLabReports)
-	if len(entries) > 0 && !onlyResults && !exists(filepath.Join(name, lockName)) {
+	if len(entries) > 0 && !onlyResults && !regularfile.PathExists(filepath.Join(name, lockName)) {
 		return nil, fmt.Errorf("--out %s holds files that tfassert did not write, such as %s\n"+
 			"Name a new or empty folder", name, entries[0].Name())
 	}
@@ -72,7 +72,7 @@ func NewFolder(name string) (*Folder, error) {
 
 // OpenFolder locks a folder in which a plan has run.
 func OpenFolder(name string) (*Folder, error) {
-	if !exists(filepath.Join(name, lockName)) && !exists(filepath.Join(name, plansName, manifestName)) {
+	if !regularfile.PathExists(filepath.Join(name, lockName)) && !regularfile.PathExists(filepath.Join(name, plansName, manifestName)) {
 		return nil, errNoPlans(name)
 	}
 	return lockFolder(name)
@@ -164,9 +164,4 @@ func (f *Folder) WriteResult(res *result.Result, selection string) error {
 
 func (f *Folder) manifestFile() string {
 	return filepath.Join(f.dir, plansName, manifestName)
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
 }

@@ -22,7 +22,7 @@ func MergeResults(patterns []string) (*result.Result, error) {
 	var dirs []string
 	for _, pattern := range patterns {
 		matches, _ := filepath.Glob(filepath.Clean(pattern))
-		if matches == nil || exists(pattern) {
+		if matches == nil || regularfile.PathExists(pattern) {
 			matches = []string{pattern}
 		}
 		dirs = append(dirs, matches...)
@@ -51,7 +51,7 @@ func MergeResults(patterns []string) (*result.Result, error) {
 
 func readResult(dir string) (res *result.Result, selection string, err error) {
 	resultsDir := dir
-	if exists(ResultsDir(dir)) {
+	if regularfile.PathExists(ResultsDir(dir)) {
 		resultsDir = ResultsDir(dir)
 	}
 	file, err := regularfile.Open(filepath.Join(resultsDir, resultName))

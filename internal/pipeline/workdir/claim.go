@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/private"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 )
 
 // A claim keeps the user's other runs on this machine away from a root, since a backend may have no lock.
@@ -114,7 +115,7 @@ func (r *Run) releaseClaims() {
 
 // isHeld reports whether a claim counts, and removes one that does not.
 func isHeld(path string) bool {
-	if !exists(path) {
+	if !regularfile.PathExists(path) {
 		return false
 	}
 	file, err := openExclusive(path)

@@ -81,7 +81,7 @@ func (r *Runner) Plan(ctx context.Context, file store.PlanFile, willBeShown bool
 	}
 	r.log(transcript.Stderr)
 	// An interrupted plan may have left things out.
-	if !transcript.Succeeded() || ctx.Err() != nil || !exists(string(file)) {
+	if !transcript.Succeeded() || ctx.Err() != nil || !regularfile.PathExists(string(file)) {
 		return Planned{}, r.failure(ctx, "plan", transcript.Exit, transcript.Diagnostics)
 	}
 	return planned, nil
@@ -111,7 +111,7 @@ func (r *Runner) runPlan(ctx context.Context, file store.PlanFile, willBeShown b
 	if err != nil {
 		return nil, Planned{}, err
 	}
-	if exists(loweredCall) {
+	if regularfile.PathExists(loweredCall) {
 		planned.LoweredCall = true
 	}
 	planned.MayChange = transcript.MayChange()
@@ -224,11 +224,11 @@ func (r *Runner) needsInit() bool {
 		return true
 	case !r.adopted && r.initFlags().IsOn("-upgrade"):
 		return true
-	case r.spec.OwnsDataDir && exists(r.spec.Workdir.DataPath()):
+	case r.spec.OwnsDataDir && regularfile.PathExists(r.spec.Workdir.DataPath()):
 		stamp, _ := regularfile.Read(r.stampFile())
 		return string(stamp) != r.stamp()
 	}
-	return !exists(r.spec.Workdir.DataPath()) && r.hasUseForInit()
+	return !regularfile.PathExists(r.spec.Workdir.DataPath()) && r.hasUseForInit()
 }
 
 // hasUseForInit reports whether init has anything to do. Under dev_overrides it would look for the providers in vain.
@@ -285,7 +285,7 @@ func (r *Runner) init(ctx context.Context) error {
 	r.log(out.Stderr)
 	if out.Failed() || ctx.Err() != nil {
 		failure := r.failure(ctx, "init", out.Exit, nil)
-		isNewBackend := r.spec.Module.Backend != "" && !exists(r.spec.Workdir.BackendRecord())
+		isNewBackend := r.spec.Module.Backend != "" && !regularfile.PathExists(r.spec.Workdir.BackendRecord())
 		if ctx.Err() == nil && isNewBackend && r.hasLocalState() {
 			failure.Advice = fmt.Sprintf("It has a backend and also a local state, %s, which tfassert never moves. "+
 				"If the backend is new, run %s init -migrate-state in %s yourself.",
@@ -358,7 +358,7 @@ func (r *Runner) markLocalState() error {
 
 // restoreLocalState puts back a state that our init has emptied, in this run or in one that was killed.
 func (r *Runner) restoreLocalState() error {
-	if !exists(r.localStateMark()) {
+	if !regularfile.PathExists(r.localStateMark()) {
 		return nil
 	}
 	file := r.spec.Workdir.Path(backend.DefaultFile)
@@ -486,7 +486,7 @@ func (r *Runner) restoreLockFile() error {
 	defer r.run.lockFiles.Unlock()
 	file := r.spec.Workdir.Path(lockfile.Name)
 	locks, err := r.slot.Locks()
-	if errors.Is(err, os.ErrNotExist) || exists(file) {
+	if errors.Is(err, os.ErrNotExist) || regularfile.PathExists(file) {
 		return nil
 	}
 	if err != nil {
@@ -521,11 +521,11 @@ func (r *Runner) installedDigest(state string) string {
 	providers, _ := fs.Glob(os.DirFS(r.spec.Workdir.DataPath()), "providers/*/*/*/*/*/*")
 	modules := map[string]installedModule{}
 	for _, module := range r.installedModules() {
-		if exists(r.spec.Workdir.Path(module.Dir)) {
+		if regularfile.PathExists(r.spec.Workdir.Path(module.Dir)) {
 			modules[module.Key] = module
 		}
 	}
-	return digest.Of(providers, modules, fmt.Sprint(exists(r.spec.Workdir.BackendRecord())), state)
+	return digest.Of(providers, modules, fmt.Sprint(regularfile.PathExists(r.spec.Workdir.BackendRecord())), state)
 }
 
 // erroredState is the file in which Terraform leaves a state that its backend would not take.
@@ -580,7 +580,7 @@ func (r *Runner) reportUnsavedState(transcript *cli.Transcript) error {
 			"The only copy is in the log, after \"Emergency state dump\". " +
 			"Save it in a file, and push that to the backend")
 	}
-	if file := r.spec.Workdir.Path(erroredState); transcript.RescuedState != "" && isFile(file) {
+	if file := r.spec.Workdir.Path(erroredState); transcript.RescuedState != "" && regularfile.Is(file) {
 		// Terraform prints the state only if it could not write all of this.
 		_ = os.Remove(file)
 	}
@@ -670,7 +670,7 @@ func (r *Runner) variables() cli.Flags {
 	all := slices.Concat(fromEnv.Variables(), r.spec.VarFiles, r.run.PlanFlags.Variables())
 	return slices.DeleteFunc(all, func(flag string) bool {
 		file, isFile := strings.CutPrefix(flag, "-var-file=")
-		return isFile && !exists(r.spec.Workdir.Path(file))
+		return isFile && !regularfile.PathExists(r.spec.Workdir.Path(file))
 	})
 }
 

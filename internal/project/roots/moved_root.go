@@ -2,12 +2,12 @@ package roots
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
@@ -24,7 +24,7 @@ func (m *mergeBase) findMoved(former, chosen []*Root) error {
 	for _, was := range former {
 		heirs := filter(owners[was.state.Name()],
 			func(root *Root) bool { return root.state.Compare(was.state) != backend.Different })
-		if file := was.state.LocalFile(); isAbandoned[was] && file != "" && !exists(file) {
+		if file := was.state.LocalFile(); isAbandoned[was] && file != "" && !regularfile.PathExists(file) {
 			heirs = arrivals[project.Relative(m.tree.PathNow(was.Dir), file)]
 		}
 		for _, root := range heirs {
@@ -46,17 +46,12 @@ func (m *mergeBase) arrivalsWithLocalState(chosen []*Root) map[string][]*Root {
 	arrivals, isAdded := map[string][]*Root{}, graph.Set(m.detector.AddedFiles())
 	for _, root := range chosen {
 		file, block := root.state.LocalFile(), root.Tree.Module.Backend
-		if file != "" && block != nil && isAdded[block.Position.File] && exists(file) {
+		if file != "" && block != nil && isAdded[block.Position.File] && regularfile.PathExists(file) {
 			path := project.Relative(root.Dir, file)
 			arrivals[path] = append(arrivals[path], root)
 		}
 	}
 	return arrivals
-}
-
-func exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
 }
 
 func (m *mergeBase) rulesLeftBehind(was, root *Root) (lost []declaredRule, _ error) {
