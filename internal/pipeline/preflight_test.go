@@ -36,6 +36,8 @@ func TestAccPreflightOfApply(t *testing.T) {
 	must(t, os.Rename(p.path("policy"), p.path("moved")))
 	p.Write("moved/thawed", "x")
 	p.run(3, "apply").started("")
+	p.Write("older/rules.hcl", "")
+	p.run(3, "apply", "--rules=older").started("")
 	p.run(0, "apply", "--rules=moved").roots("a=applied", "b=applied")
 	if runs := p.Read("moved/runs"); len(runs) != 4 {
 		t.Errorf("the preflight ran %d times in 4 runs", len(runs))

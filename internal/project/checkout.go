@@ -93,15 +93,34 @@ func (p *Project) CheckRulesAreCheckedOut() error {
 		if missing := absences.At(filepath.Join(dir, FileName)); len(missing) > 0 && !p.isolated {
 			return p.RefuseAbsent(missing, "the rules in it apply to this run")
 		}
-		if file := p.nearest[dir].file; len(absences) > 0 && !checked[file] {
+		for file := p.nearest[dir].file; !checked[file]; file = file.Above {
 			checked[file] = true
-			if err := p.RefuseAbsent(p.absentInputs(file, absences), "the rules of this run may read it"); err != nil {
+			if err := p.checkInputsAreCheckedOut(file); err != nil {
 				return err
 			}
 		}
 	}
 	for _, top := range slices.Sorted(maps.Keys(p.filesWithRoots)) {
 		if err := p.RefuseAbsent(p.absentDeclarations(top), "it may declare a root of this run"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkInputsAreCheckedOut looks in the work tree of each file that was read, since --rules may name another.
+func (p *Project) checkInputsAreCheckedOut(file *File) error {
+	tops := map[string]bool{}
+	for path := range file.identities {
+		tops[p.WorkTree(filepath.Dir(path))] = true
+	}
+	delete(tops, "")
+	for _, top := range slices.Sorted(maps.Keys(tops)) {
+		absences, err := p.Absences(top)
+		if len(absences) > 0 {
+			err = p.RefuseAbsent(p.absentInputs(file, absences), "the rules of this run may read it")
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -17,10 +17,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
@@ -82,6 +84,18 @@ func Open(dir string, sources Sources) (*Project, error) {
 	file, err := p.nearestFile(p.Dir)
 	p.Current = file.chain()
 	return p, err
+}
+
+// NamedDigest identifies the content of the files of --rules, wherever they are and whatever their line endings.
+func (p *Project) NamedDigest() string {
+	var contents []string
+	for _, path := range p.named {
+		// Open has reported a file that cannot be read.
+		source, _ := hclfile.Read(path, path)
+		contents = append(contents, strings.ReplaceAll(string(source), "\r\n", "\n"))
+	}
+	slices.Sort(contents)
+	return digest.Of(contents)
 }
 
 // Base returns the folder from which an undeclared root is named.

@@ -2,6 +2,7 @@ package leaktest_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -116,6 +117,7 @@ locals {
     part     = substr(local.up.password, 1, 100)
     loop     = [for p in [local.up.password] : upper(p)][0]
     template = templatefile("login.tftpl", { password = local.up.password })
+    cut      = format("%.12s", local.up.password)
     module   = module.reverse.out
     field    = nonsensitive(yamldecode(yamlencode({ a = upper(var.from_flag) }))).a
   }
@@ -124,6 +126,7 @@ resource "terraform_data" "direct" { input = { stage = "WRITTENINTHEFILE", gzip 
 resource "terraform_data" "docker" { input = local.forms.docker }
 resource "terraform_data" "utf16" { input = local.forms.utf16 }
 resource "terraform_data" "part" { input = local.forms.part }
+resource "terraform_data" "cut" { input = local.forms.cut }
 resource "terraform_data" "loop" { input = local.forms.loop }
 resource "terraform_data" "template" { input = local.forms.template }
 resource "terraform_data" "module" { input = local.forms.module }
@@ -141,14 +144,20 @@ resource "tls_cert_request" "nested" {
 }
 output "copied" { value = sha1(terraform_data.copy.output) }
 output "forms" {
-  value     = fileexists("RECORD") ? merge(local.forms, { nested = md5(local.up.password), copied = sha1(var.from_flag) }) : {}
+  value     = fileexists("RECORD") ? merge(local.forms, { nested = md5(local.up.password), copied = sha1(var.from_flag), message = sha256(local.up.password) }) : {}
   sensitive = true
 }`)
 	s.plan("the owner", 0, "deploy up")
 	s.published.Reset()
 	s.plan("the reader", 0, "deploy down")
 	s.wantPublished("WRITTENINTHEFILE", "PUBLICNAME", "READABLESCRIPT", "host ")
-	s.Write("down/more.tf", `output "again" { value = "${sha1(terraform_data.copy.output)}" }`)
+	s.Write("down/more.tf", `
+check "message" {
+  assert {
+    condition     = local.up.name == ""
+    error_message = "Bad: ${sha256(local.up.password)}"
+  }
+}`)
 	s.plan("a copy that is known", 0, "deploy down")
 	published := s.published.String()
 
@@ -162,13 +171,41 @@ output "forms" {
 			} `json:"forms"`
 		} `json:"outputs"`
 	}
-	if err := json.Unmarshal([]byte(s.Read("down/terraform.tfstate")), &state); err != nil || len(state.Outputs.Forms.Value) != 10 {
+	if err := json.Unmarshal([]byte(s.Read("down/terraform.tfstate")), &state); err != nil || len(state.Outputs.Forms.Value) != 12 {
 		t.Fatal(err, state)
 	}
 	state.Outputs.Forms.Value["key"] = "zqalice"
 	for name, form := range state.Outputs.Forms.Value {
 		if strings.Contains(published, form) {
 			t.Errorf("the form %q was published", name)
+		}
+	}
+}
+
+func TestAccNoTransformedSecretIsPublishedAsItGoesAway(t *testing.T) {
+	t.Parallel()
+	s := newSearch(t)
+	s.Write("main.tf", flag+`
+locals { plain = nonsensitive(var.from_flag) }
+resource "terraform_data" "changed" { input = [upper(local.plain), base64gzip(local.plain)] }
+resource "terraform_data" "gone" { input = base64encode(base64encode(local.plain)) }
+resource "terraform_data" "public" { input = "AFORMERPUBLICVALUE" }
+output "gone" { value = textencodebase64(local.plain, "UTF-16LE") }
+output "forms" {
+  value     = join("~", concat(terraform_data.changed.input, [terraform_data.gone.input, textencodebase64(local.plain, "UTF-16LE")]))
+  sensitive = true
+}`)
+	s.plan("the forms", 0, "deploy")
+	forms := regexp.MustCompile(`"[^"]+~[^"]+"`).FindString(s.Read("terraform.tfstate"))
+	s.Write("main.tf", flag+`
+resource "terraform_data" "changed" { input = "none" }
+resource "terraform_data" "public" { input = "none" }`)
+	s.published.Reset()
+	s.plan("their removal", 0, "plan")
+	s.wantPublished("AFORMERPUBLICVALUE")
+	for i, form := range strings.Split(strings.Trim(forms, `"`), "~") {
+		if strings.Contains(s.published.String(), form) {
+			t.Errorf("form %d was published", i)
 		}
 	}
 }

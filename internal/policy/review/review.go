@@ -111,7 +111,9 @@ func excuse(out *result.Review, governing policy.Policy, objects []object, in *i
 // rulesAboutActions tells the rules that judge what one run does. A baseline is for what exists: an entry for a
 // deletion would let every later plan delete that resource.
 func rulesAboutActions(rules []*policy.Rule) func(name string) bool {
-	names := graph.Set([]string{policy.DeleteBeforeGate, policy.FailedGate, policy.InvokedAction, policy.PartialPlan})
+	names := graph.Set([]string{
+		policy.DeleteBeforeGate, policy.FailedGate, policy.GateWarning, policy.InvokedAction, policy.PartialPlan,
+	})
 	for _, rule := range rules {
 		names[rule.Name] = rule.IsAboutActions()
 	}

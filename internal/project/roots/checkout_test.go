@@ -239,3 +239,12 @@ func TestAFolderWhoseNameIsNotUTF8(t *testing.T) {
 	r.wantError(roots.Request{Dir: "b", Sources: project.Sources{Paths: []string{"../caf\xe9"}}}, "is not valid UTF-8")
 	r.wantRoots(arguments("b"), name, "b")
 }
+
+func TestASparseCheckoutThatHidesAFileOfTheRulesFlag(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, files{"tfassert.hcl": "", "central/one.hcl": "", "central/two.hcl": `forbid "two" {}`, "a/main.tf": localBackend})
+	request := roots.Request{Arguments: []string{"a"}, Sources: project.Sources{Paths: []string{"central"}}}
+	r.wantRoots(request, name, "a")
+	r.hide("central/two.hcl")
+	r.wantError(request, "the sparse checkout leaves out central/two.hcl")
+}

@@ -86,7 +86,9 @@ func (e *explorer) newSelection(roots []*Root, sources project.Sources) *Selecti
 		Known:      len(e.catalog.all),
 		Preflights: preflightsOf(e.catalog.filesOf(roots)),
 		Scope:      scope,
-		Record:     Record{Sources: sources, Files: append([]string{}, scope.RulesFiles...)},
+		Record: Record{
+			Sources: sources, Files: append([]string{}, scope.RulesFiles...), NamedDigest: e.project.NamedDigest(),
+		},
 	}
 }
 

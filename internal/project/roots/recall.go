@@ -2,6 +2,7 @@ package roots
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +19,8 @@ type Record struct {
 	project.Sources
 	// Files holds every file that was read. It is null only in the record of a run that read nothing but Paths.
 	Files []string `json:"files"`
+	// NamedDigest identifies the files of Paths. A manifest before version 3 has none.
+	NamedDigest string `json:"paths_digest,omitempty"`
 }
 
 // SavedRoot is a root as a plan run has stored it.
@@ -53,6 +56,10 @@ func Recall(request RecallRequest) (*Selection, error) {
 	e, err := newExplorer(request.Dir, sources)
 	if err != nil {
 		return nil, err
+	}
+	if was := request.Record.NamedDigest; request.MovedRules != nil && was != "" && was != e.project.NamedDigest() {
+		return nil, errors.New("--rules names other rules than those that the plans were reviewed with\n" +
+			"Give apply the same files, or plan again with these")
 	}
 
 	var roots []*Root

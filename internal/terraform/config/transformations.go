@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Transformation is an argument or a root output that may hold a secret in another form, such as compressed, in
+// Transformation is an argument, a root output or the message of a check block that may hold a secret in another form, such as compressed, in
 // capitals or cut in parts, and without its sensitive mark.
 type Transformation struct {
-	// Block is the address of a resource, without instance keys. It is empty for an output.
+	// Block is the address of a resource or a check block, without instance keys. It is empty for an output.
 	Block string
 	// Path names the nested blocks and then the argument, or else the output.
 	Path []string
@@ -25,11 +26,23 @@ type Transformation struct {
 // copyingFunctions leave a string as it is, escape it in a way that a search sees through, or give nothing of it.
 var copyingFunctions = []string{
 	"alltrue", "anytrue", "can", "chomp", "chunklist", "coalesce", "coalescelist", "compact", "concat", "contains",
-	"distinct", "element", "endswith", "ephemeralasnull", "flatten", "format", "formatlist", "indent", "index",
+	"distinct", "element", "endswith", "ephemeralasnull", "flatten", "indent", "index",
 	"issensitive", "join", "jsondecode", "jsonencode", "keys", "length", "lookup", "matchkeys", "max", "merge", "min",
 	"nonsensitive", "one", "range", "reverse", "sensitive", "setintersection", "setproduct", "setsubtract", "setunion",
 	"slice", "sort", "startswith", "strcontains", "tobool", "tolist", "tomap", "tonumber", "toset", "tostring",
 	"transpose", "trimspace", "try", "urlencode", "values", "yamlencode", "zipmap",
+}
+
+// plainFormat matches a format whose verbs print a whole value as it is.
+var plainFormat = regexp.MustCompile(`^([^%]|%[-+# 0-9]*(\[\d+])?[%sdqtv])*$`)
+
+func onlyCopies(call *hclsyntax.FunctionCallExpr) bool {
+	name := strings.TrimPrefix(call.Name, "core::")
+	if (name == "format" || name == "formatlist") && len(call.Args) > 0 {
+		format := constantName(call.Args[0])
+		return format != "" && plainFormat.MatchString(format)
+	}
+	return slices.Contains(copyingFunctions, name)
 }
 
 // Transformations returns those of every module that could be read.
@@ -51,6 +64,13 @@ func (t *Tree) Transformations() (found []Transformation) {
 			scope := secretScope{node: node, forEach: resource.Expression("for_each")}
 			eachArgumentAt(resource.Arguments(), nil, nil, func(path []string, exprs []hclsyntax.Expression) {
 				add(node.prefix()+address, path, scope, exprs)
+			})
+		}
+		for _, block := range node.Module.Others {
+			eachArgumentAt(block.Body, nil, nil, func(path []string, exprs []hclsyntax.Expression) {
+				if slices.Equal(path, []string{"assert", "error_message"}) {
+					add(node.prefix()+block.Type+"."+strings.Join(block.Labels, "."), path, secretScope{node: node}, exprs)
+				}
 			})
 		}
 	}
@@ -109,7 +129,7 @@ func searchTransformed(scope secretScope, exprs []hclsyntax.Expression) Transfor
 	for step := range way.seen {
 		_ = hclsyntax.VisitAll(step.expr, func(node hclsyntax.Node) hcl.Diagnostics {
 			call, isCall := node.(*hclsyntax.FunctionCallExpr)
-			if !isCall || slices.Contains(copyingFunctions, strings.TrimPrefix(call.Name, "core::")) {
+			if !isCall || onlyCopies(call) {
 				return nil
 			}
 			found.OnlyTemplates = found.OnlyTemplates && strings.HasPrefix(call.Name, "template")

@@ -256,6 +256,7 @@ func (p *Plan) forSecrets() secrets.Plan {
 		Declared:  p.declaredSecrets(),
 		Given:     p.sensitiveVariables(),
 		Outputs:   map[string]secrets.Change{},
+		Messages:  map[string][]string{},
 		Origin:    p.Origin,
 		References: func(address string) map[string][]string {
 			if block := p.Configuration().Block(address); block != nil {
@@ -272,6 +273,10 @@ func (p *Plan) forSecrets() secrets.Plan {
 	}
 	for name, o := range p.Outputs {
 		described.Outputs[name] = secrets.Change{Before: o.before, After: o.after, Sensitive: o.SensitiveMask()}
+	}
+	for _, check := range p.Checks {
+		block := addrs.WithoutKeys(check.Address)
+		described.Messages[block] = append(described.Messages[block], check.Problems...)
 	}
 	for _, value := range p.Variables().AsValueMap() {
 		if !value.IsMarked() {

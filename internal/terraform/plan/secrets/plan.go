@@ -15,6 +15,8 @@ type Plan struct {
 	Resources []Resource
 	Drift     []Resource
 	Outputs   map[string]Change
+	// Messages holds those of the failed check blocks, by the block's address without instance keys.
+	Messages map[string][]string
 	// Declared holds what sensitive variables and outputs are known to hold, in any module.
 	Declared []cty.Value
 	// Given holds the values of the sensitive variables of the root.
@@ -88,4 +90,9 @@ func (p Plan) collect(c *collection) {
 	for _, output := range p.Outputs {
 		rotated.compare(output.Before, output.After)
 	}
+	changes := slices.Collect(maps.Values(p.Outputs))
+	for _, r := range resources {
+		changes = append(changes, r.Change)
+	}
+	c.addOutgoingLikenesses(changes)
 }

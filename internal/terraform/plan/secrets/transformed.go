@@ -42,13 +42,21 @@ func (p Plan) addTransformed(c *collection, resources []Resource) {
 		if !c.holdsSecret(t.Sources, instances) {
 			continue
 		}
+		isCopy := func(text string) bool { return t.OnlyTemplates && known.AppearIn(text) }
+		for _, message := range p.Messages[t.Block] {
+			if !written[message] {
+				c.add(message)
+			}
+		}
 		changes, path := instances[t.Block], t.Path
 		if t.Block == "" {
 			changes, path = []Change{p.Outputs[path[0]]}, nil
 		}
 		for _, change := range changes {
 			for _, value := range slices.Concat(valuesAt(change.Before, path), valuesAt(change.After, path)) {
-				c.addUnwritten(value, written, func(text string) bool { return t.OnlyTemplates && known.AppearIn(text) })
+				for text := range textsIn(value, rawjson.Everything) {
+					c.addUnwritten(text, written, isCopy)
+				}
 			}
 		}
 	}
@@ -66,16 +74,14 @@ func (c *collection) holdsSecret(sources config.SecretSources, instances map[str
 		slices.ContainsFunc(sources.Attributes, isSensitive) || slices.ContainsFunc(sources.StateOutputs, isHidden)
 }
 
-// addUnwritten adds each line of a value that is neither written in the files nor an identifier.
-func (c *collection) addUnwritten(value rawjson.Value, written map[string]bool, isCopy func(text string) bool) {
-	for text := range textsIn(value, rawjson.Everything) {
-		if redact.IsJSON(text) || isCopy(text) {
-			continue
-		}
-		for _, line := range linesOf(text) {
-			if !written[line] && !isIdentifier(line) {
-				c.addTraced(line)
-			}
+// addUnwritten adds each line of a text that is neither written in the files nor an identifier.
+func (c *collection) addUnwritten(text string, written map[string]bool, isCopy func(text string) bool) {
+	if redact.IsJSON(text) || isCopy(text) {
+		return
+	}
+	for _, line := range linesOf(text) {
+		if !written[line] && !isIdentifier(line) {
+			c.addTraced(line)
 		}
 	}
 }
