@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
@@ -38,4 +39,29 @@ func TestAccEndpointReference(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAccServiceModule(t *testing.T) {
+	m := example(t, "service-module")
+	if tftest.Terraform(t).Has(tftest.TestCommand) {
+		m.Want(0, "test").Has("3 passed, 0 failed")
+	}
+	var isHealthy atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !isHealthy.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	defer server.Close()
+	m.Env = append(m.Env, "TF_VAR_url="+server.URL)
+	m.Write("main.tf", strings.Replace(m.Read("main.tf"), `"2m"`, `"10ms"`, 1))
+
+	m.Want(1, "apply", "-auto-approve", "-var=image=shop:latest").Has("must have a version").Lacks("Creating")
+	m.Want(1, "apply", "-auto-approve", "-var=image=shop:1.0.0").Has("service: Creation complete", "did not become healthy")
+	m.Want(0, "plan", "-out=repair", "-var=image=shop:1.0.1")
+	isHealthy.Store(true)
+	m.Want(0, "apply", "repair")
+	isHealthy.Store(false)
+	m.Want(0, "plan", "-detailed-exitcode", "-var=image=shop:1.0.1")
+	m.Want(0, "destroy", "-auto-approve", "-var=image=shop:1.0.1").Has("4 destroyed")
 }

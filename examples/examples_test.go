@@ -5,11 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/tools/moto"
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/tftest"
 )
 
@@ -87,24 +87,17 @@ func TestAccNullVariable(t *testing.T) {
 }
 
 func TestAccCloudAccount(t *testing.T) {
-	m := example(t, "cloud-account")
-	name, script := "aws", "#!/bin/sh\necho >ran\necho '{\"Account\": \"012345678901\"}'\n"
-	if runtime.GOOS == "windows" {
-		name, script = "aws.cmd", "@echo.>ran\r\n@echo {\"Account\": \"012345678901\"}\r\n"
-	}
-	m.Write("bin/"+name, script)
-	if err := os.Chmod(filepath.Join(m.Dir, "bin", name), 0o700); err != nil {
+	t.Parallel()
+	m := tftest.NewModule(t, map[string]string{"provider.tf": strings.Replace(moto.Provider, "{",
+		"{\nassume_role { role_arn = \"arn:aws:iam::210987654321:role/deploy\" }", 1)})
+	if err := os.CopyFS(m.Dir, os.DirFS("cloud-account")); err != nil {
 		t.Fatal(err)
 	}
-	m.Env = append(m.Env, "PATH="+filepath.Join(m.Dir, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
-
-	m.Want(0, "validate")
-	if _, err := os.Stat(filepath.Join(m.Dir, "ran")); err == nil {
-		t.Error("validate ran the command")
-	}
-	wantStopped(t, m, "You are not signed in to the account of this environment.", "-var=account_id=999999999999")
-	m.Read("ran")
-	wantApplied(t, m, "-var=account_id=012345678901")
+	m.UseAWS()
+	m.Want(0, "init")
+	// The credentials themselves are of moto's default account.
+	m.Want(1, "plan", "-var=account_id=123456789012").Has("is not in the account of this environment.")
+	m.Want(0, "plan", "-var=account_id=210987654321")
 }
 
 func TestAccDestroy(t *testing.T) {
@@ -147,7 +140,7 @@ func TestAccTerraformTest(t *testing.T) {
 	m := example(t, "terraform-test")
 	m.Want(0, "test").Has("3 passed, 0 failed")
 	m.Write("mocked.tftest.hcl", strings.Replace(m.Read("mocked.tftest.hcl"), "passed = true", "", 1))
-	m.Want(1, "test").Has("The override should stand in").Lacks("Assertion failed")
+	m.Want(1, "test").Has("The override should stand in", "2 passed, 1 failed")
 }
 
 func TestAccFromExternal(t *testing.T) {

@@ -16,14 +16,6 @@ func TestAccDeferredGate(t *testing.T) {
 	m.Want(0, "apply", "-auto-approve").Has("cluster: Creation complete")
 }
 
-func TestAccPlanTimeGate(t *testing.T) {
-	m := example(t, "plan-time-gate")
-	m.Want(1, "plan").Has("Invalid count argument")
-	m.Want(0, "apply", "-auto-approve", "-target=terraform_data.network")
-	m.Want(0, "apply", "-auto-approve").Has("cluster: Creation complete").Lacks("will be read during apply")
-	m.Want(1, "plan", "-var=network_name=default").Has("Invalid count argument")
-}
-
 func TestAccPostconditionGate(t *testing.T) {
 	m := example(t, "postcondition-gate")
 	wantStopped(t, m, "The licence has run out.", "-var=licensed=false")

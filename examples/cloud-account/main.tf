@@ -1,6 +1,7 @@
 terraform {
   required_providers {
     assert = { source = "terraformproviderassert/assert" }
+    aws    = { source = "hashicorp/aws" }
   }
 }
 
@@ -8,15 +9,12 @@ variable "account_id" {
   type = string
 }
 
-# terraform validate does not run this, and so needs neither the AWS CLI nor credentials.
-data "check_command" "account" {
-  provider      = assert
-  command       = ["aws", "sts", "get-caller-identity", "--output", "json"]
-  expect_json   = { Account = var.account_id }
-  timeout       = "30s"
-  error_message = "You are not signed in to the account of this environment."
+# Ask the provider, and not the AWS CLI: with assume_role or a profile, the two work in different accounts.
+data "aws_caller_identity" "current" {}
+
+resource "assert" "account" {
+  condition     = data.aws_caller_identity.current.account_id == var.account_id
+  error_message = "The AWS provider is not in the account of this environment."
 }
 
-resource "terraform_data" "cluster" {
-  depends_on = [data.check_command.account]
-}
+resource "terraform_data" "cluster" {}

@@ -36,7 +36,7 @@ func TestBadArgumentsAreRefusedWithoutBeingQuoted(t *testing.T) {
 		secure + `"min_certificate_validity": "30d"`:                     `"720h" for 30 days`,
 		plain + `"min_certificate_validity": "1h"`:                       "needs a url that starts with",
 		command + `"retry": {"attempts": 2, "successes": 3}`:             "retry.successes must not be more than retry.attempts.",
-		command + `"retry": {"successes": 3}`:                            "retry.attempts must not be null.",
+		command + `"retry": {"successes": 3}`:                            "retry must have attempts or timeout.",
 		command + `"exit_codes": [0.5]`:                                  "exit_codes[0] must be a whole number.",
 		command + `"exit_codes": [4294967296]`:                           "exit_codes[0] must be at most",
 		command + `"expect_stderr": "(hunter"`:                           "missing closing )",

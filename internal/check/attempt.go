@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 )
@@ -16,6 +17,8 @@ type attempt struct {
 	// code is the exit code or the HTTP status, if there is one.
 	code    *int
 	streams []namedText
+	// headers holds those of a response.
+	headers http.Header
 	// cutShort is set when a stream may end in the middle of a secret.
 	cutShort bool
 }

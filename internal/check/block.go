@@ -37,10 +37,11 @@ func (b *block) check(ctx context.Context, subject string, p probe) Outcome {
 	if b.runner.refusal != "" {
 		return b.outcome(subject, attempt{status: Forbidden, failure: failure{reason: b.runner.refusal}}, "")
 	}
-	passesInARow := 0
+	passesInARow, deadline := 0, time.Now().Add(b.settings.RetryTimeout)
 	for number := 1; ; number++ {
 		output := newCapture(&b.allowance)
 		last := b.attempt(ctx, p, output)
+		pause := b.settings.Interval
 		switch last.status {
 		case Passed:
 			if passesInARow++; passesInARow == b.settings.Successes {
@@ -50,12 +51,19 @@ func (b *block) check(ctx context.Context, subject string, p probe) Outcome {
 			if passesInARow = 0; b.settings.Attempts-number < b.settings.Successes {
 				return b.outcome(subject, last, b.describeAttempts(number))
 			}
+			if b.settings.RetryTimeout > 0 {
+				// The last attempt starts at the deadline, and a run of passes may go on past it.
+				if pause = min(pause, time.Until(deadline)); pause <= 0 {
+					return b.outcome(subject, last,
+						fmt.Sprintf(" That was attempt %d, and retry.timeout (%s) is over.", number, b.settings.RetryTimeout))
+				}
+			}
 		default:
 			return b.outcome(subject, last, "")
 		}
 		b.allowance.refund(output.spent)
 		select {
-		case <-time.After(b.settings.Interval):
+		case <-time.After(pause):
 		case <-ctx.Done():
 		}
 	}
@@ -129,6 +137,7 @@ func (b *block) outcome(subject string, last attempt, attempts string) Outcome {
 		for _, stream := range last.streams {
 			*fields[stream.name] = last.masked(stream, b.secrets)
 		}
+		o.Headers = maskHeaders(last.headers, b.secrets)
 	}
 	if last.status == Passed {
 		return o

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -173,6 +174,9 @@ func (a argument) pattern() *regexp.Regexp {
 	if !a.isSet() {
 		return nil
 	}
+	if a.value == "" {
+		a.refuse(`must not be empty, since that matches anything. To expect nothing, write "^$"`)
+	}
 	pattern, err := regexp.Compile(a.text())
 	if err != nil {
 		complaint := "must be a regular expression in RE2 syntax, as for Terraform's regex function"
@@ -283,9 +287,43 @@ func (a argument) certificates() *x509.CertPool {
 		return nil
 	}
 	pool := x509.NewCertPool()
-	if !pool.AppendCertsFromPEM([]byte(strings.TrimPrefix(a.text(), "\uFEFF"))) {
+	if !pool.AppendCertsFromPEM(a.pem()) {
 		a.refuse(`must hold a certificate in PEM form, whose first line is "-----BEGIN CERTIFICATE-----" with no ` +
 			`indent. To read a file, use the function file`)
 	}
 	return pool
+}
+
+func (a argument) headerPatterns() map[string]*regexp.Regexp {
+	patterns := map[string]*regexp.Regexp{}
+	a.eachEntry(func(name string, entry argument) {
+		canonical := http.CanonicalHeaderKey(name)
+		if _, isRepeated := patterns[canonical]; isRepeated || !httpguts.ValidHeaderFieldName(name) {
+			entry.refuse("must have the name of a header, with no space or colon, and only once in any letter case")
+		}
+		patterns[canonical] = entry.pattern()
+	})
+	return patterns
+}
+
+func (d *decoder) clientCertificate() *tls.Certificate {
+	certificate, key := d.get("client_cert_pem"), d.get("client_key_pem")
+	switch {
+	case certificate.isSet() && key.value == nil:
+		certificate.refuse("needs client_key_pem")
+	case key.isSet() && certificate.value == nil:
+		key.refuse("needs client_cert_pem")
+	case certificate.isSet() && key.isSet():
+		pair, err := tls.X509KeyPair(certificate.pem(), key.pem())
+		if err == nil {
+			return &pair
+		}
+		key.refuse("must be the private key of client_cert_pem. Both must be in PEM form with no indent, " +
+			"and the key must not be encrypted. To read a file, use the function file")
+	}
+	return nil
+}
+
+func (a argument) pem() []byte {
+	return []byte(strings.TrimPrefix(a.text(), "\uFEFF"))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 )
 
 const maxRedirects = 10
@@ -23,8 +24,9 @@ type httpProbe struct {
 }
 
 func (p httpProbe) run(ctx context.Context, output *capture) attempt {
-	transport := p.newTransport()
-	defer transport.inner.CloseIdleConnections()
+	transport := &transport{probe: p, host: p.spec.URL.Host}
+	transport.stage.Store(stageConnection)
+	defer transport.close()
 	response, err := p.send(ctx, transport)
 	if err != nil {
 		return attempt{status: Failed, failure: transport.explain(err, p.block.elapsedTimeout(ctx))}
@@ -37,21 +39,23 @@ func (p httpProbe) run(ctx context.Context, output *capture) attempt {
 	err = p.readBody(stream, response)
 	body := stream.text()
 	a := attempt{status: Failed, code: &response.StatusCode, streams: []namedText{{bodyName, body}}}
+	a.headers = response.Header
 	a.cutShort = err != nil || output.overflowed()
 	expectsBody := p.spec.ExpectBody != nil || p.spec.ExpectJSON != nil
 	switch {
 	case !p.accepts(response.StatusCode):
-		a.failure = p.explainStatus(response)
+		a.failure = p.explainStatus(response, transport.wantsCertificate.Load())
 	case output.overflowed():
 		a.reason = fmt.Sprintf(`The body is longer than max_output_bytes (%d). `+
 			`Raise the limit, or set method = "HEAD" if the status is enough.`, p.block.settings.MaxOutputBytes)
 	case err != nil:
 		a.reason = explainNetwork(stageBody, printable(response.Request.URL.Host), err, p.block.elapsedTimeout(ctx))
 	case expectsBody && body != "" && !isReadable(response):
-		a.reason = "The body is compressed with something other than gzip, and cannot be read. " +
+		a.reason = "The body is compressed with something other than gzip alone, and cannot be read. " +
 			"Leave out the header Accept-Encoding."
 	default:
 		a.failure = firstFailure(
+			p.expectHeaders(response.Header),
 			expectPattern(bodyWording, p.spec.ExpectBody, body),
 			p.block.expectJSON(bodyWording, p.spec.ExpectJSON, body),
 		)
@@ -77,12 +81,32 @@ func (p httpProbe) readBody(to io.Writer, response *http.Response) (err error) {
 	return err
 }
 
+// encodingOf lists the codings of a body, in the order in which they were applied.
 func encodingOf(response *http.Response) string {
-	return strings.TrimPrefix(strings.ToLower(response.Header.Get("Content-Encoding")), "x-")
+	return strings.TrimPrefix(strings.ToLower(strings.Join(response.Header.Values("Content-Encoding"), ",")), "x-")
 }
 
+// isReadable passes a name that is no compression, since some servers put a character set there.
 func isReadable(response *http.Response) bool {
-	return !slices.Contains([]string{"br", "compress", "deflate", "zstd"}, encodingOf(response))
+	encoding := encodingOf(response)
+	return !strings.Contains(encoding, ",") && !slices.Contains([]string{"br", "compress", "deflate", "zstd"}, encoding)
+}
+
+func (p httpProbe) expectHeaders(headers http.Header) failure {
+	for _, name := range slices.Sorted(maps.Keys(p.spec.ExpectHeaders)) {
+		value := strings.Join(headers.Values(name), ", ")
+		switch {
+		case headers.Values(name) == nil:
+			return failure{reason: "The response has no header " + name + ".", unmet: "expect_headers"}
+		case !p.spec.ExpectHeaders[name].MatchString(value):
+			f := failure{reason: "The header " + name + " does not match expect_headers.", unmet: "expect_headers"}
+			if !redact.IsCredential(name, value) {
+				f.explanation = f.reason + " It is: " + p.block.describeFound(value)
+			}
+			return f
+		}
+	}
+	return failure{}
 }
 
 func (p httpProbe) send(ctx context.Context, transport http.RoundTripper) (*http.Response, error) {
@@ -132,7 +156,7 @@ func (p httpProbe) checkRedirect(next *http.Request, earlier []*http.Request) er
 	if p.isElsewhere(next) || slices.ContainsFunc(earlier, p.isElsewhere) {
 		next.Header.Del("Authorization")
 		next.Header.Del("Cookie")
-		for name := range p.spec.SensitiveHeaders {
+		for name := range p.spec.secretHeaders() {
 			next.Header.Del(name)
 		}
 	}
@@ -158,7 +182,7 @@ func (p httpProbe) accepts(status int) bool {
 	return slices.Contains(p.spec.StatusCodes, int64(status))
 }
 
-func (p httpProbe) explainStatus(response *http.Response) failure {
+func (p httpProbe) explainStatus(response *http.Response, wantsCertificate bool) failure {
 	code := response.StatusCode
 	status := strings.TrimSpace(fmt.Sprint(code, " ", http.StatusText(code)))
 	redirected := p.isElsewhere(response.Request)
@@ -171,6 +195,8 @@ func (p httpProbe) explainStatus(response *http.Response) failure {
 	switch {
 	case denied && redirected:
 		fix = "Credentials do not follow a redirect to another host or port, so use the final URL."
+	case wantsCertificate && p.spec.ClientCertificate == nil && code/100 == 4 && code != http.StatusNotFound:
+		fix = "The server has asked for a client certificate. " + clientCertificateFix
 	case denied:
 		fix = "Check the credentials, which belong in sensitive_headers."
 	case code/100 == 3 && code != http.StatusNotModified && response.Header.Get("Location") == "":
@@ -188,22 +214,4 @@ func (p httpProbe) explainStatus(response *http.Response) failure {
 		f.unmet = "status_codes"
 	}
 	return f
-}
-
-func (p httpProbe) newTransport() *transport {
-	t := &transport{minValidity: p.spec.MinCertificateValidity, host: p.spec.URL.Host}
-	t.stage.Store(stageConnection)
-	t.inner = &http.Transport{
-		Proxy: func(request *http.Request) (_ *url.URL, err error) {
-			t.proxy, err = p.block.runner.proxyFor(request.URL)
-			return t.proxy, err
-		},
-		OnProxyConnectResponse: refuseFailedTunnel,
-		DialContext:            p.block.runner.dialer.DialContext,
-		TLSClientConfig:        &tls.Config{RootCAs: p.spec.Authorities, MinVersion: tls.VersionTLS12},
-		ForceAttemptHTTP2:      true,
-		DisableKeepAlives:      true,
-		MaxResponseHeaderBytes: 1 << 20,
-	}
-	return t
 }

@@ -1,14 +1,18 @@
 package check
 
 import (
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 )
 
 // HTTP is a check of the response to one request. A zero field means its default, but for URL.
@@ -21,11 +25,15 @@ type HTTP struct {
 	Body             string
 	StatusCodes      []int64
 	ExpectBody       *regexp.Regexp
+	// ExpectHeaders is keyed by canonical names.
+	ExpectHeaders map[string]*regexp.Regexp
 	// ExpectJSON is JSON text.
 	ExpectJSON []byte
 	// Authorities takes the place of the system's.
 	Authorities            *x509.CertPool
 	MinCertificateValidity time.Duration
+	ClientCertificate      *tls.Certificate
+	clientKey              string
 }
 
 // DecodeHTTP reads an assert_http block. The result must not be run if there is a problem.
@@ -40,12 +48,17 @@ func DecodeHTTP(arguments Arguments) (HTTP, []Problem) {
 		StatusCodes:            d.get("status_codes").codes(100, 599),
 		ExpectBody:             d.get("expect_body").pattern(),
 		ExpectJSON:             d.get("expect_json").jsonText(),
+		ExpectHeaders:          d.get("expect_headers").headerPatterns(),
+		ClientCertificate:      d.clientCertificate(),
+		clientKey:              d.get("client_key_pem").text(),
 		Authorities:            d.get("ca_cert_pem").certificates(),
 		MinCertificateValidity: d.get("min_certificate_validity").duration(`"720h" for 30 days`),
 	}
 	h.SensitiveHeaders = d.get("sensitive_headers").headers(h.Headers)
-	if h.MinCertificateValidity > 0 && h.URL != nil && h.URL.Scheme != "https" {
-		d.get("min_certificate_validity").refuse(`needs a url that starts with "https://"`)
+	for _, name := range []string{"min_certificate_validity", "client_cert_pem"} {
+		if d.get(name).isSet() && h.URL != nil && h.URL.Scheme != "https" {
+			d.get(name).refuse(`needs a url that starts with "https://"`)
+		}
 	}
 	return h, d.problems
 }
@@ -54,10 +67,24 @@ func DecodeHTTP(arguments Arguments) (HTTP, []Problem) {
 // A shorter one, such as the 1 of page=1, would be found all over a body.
 const shortestMaskedPart = 8
 
+// secretHeaders returns the sensitive headers, and those of the others that are credentials.
+func (h HTTP) secretHeaders() http.Header {
+	secret := http.Header{}
+	maps.Copy(secret, h.SensitiveHeaders)
+	for name, values := range h.Headers {
+		if redact.IsCredential(name, h.Headers.Get(name)) {
+			secret[name] = values
+		}
+	}
+	return secret
+}
+
 // sensitiveValues lists the secrets of the request, and the parts of them that a server may repeat alone.
 func (h HTTP) sensitiveValues() (values []string) {
-	for name := range h.SensitiveHeaders {
-		value := h.SensitiveHeaders.Get(name)
+	values = append(values, h.clientKey)
+	secret := h.secretHeaders()
+	for name := range secret {
+		value := secret.Get(name)
 		values = append(values, value)
 		if scheme, credentials, ok := strings.Cut(value, " "); ok && strings.HasSuffix(name, "Authorization") {
 			values = append(values, credentials)

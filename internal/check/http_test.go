@@ -382,3 +382,12 @@ func TestNoRedirectChangesTheRequestButSeeOther(t *testing.T) {
 		want(t, request(t, server.URL, Arguments{"method": "HEAD"}), Passed)
 	}
 }
+
+func TestABodyUnderTwoCodingsMeetsNoExpectation(t *testing.T) {
+	t.Parallel()
+	server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "deflate, gzip")
+		_, _ = io.WriteString(w, "noise")
+	})
+	want(t, request(t, server.URL, Arguments{"expect_body": "^[^E]*$"}), Failed, "cannot be read")
+}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -23,13 +24,55 @@ func (e explainedError) Error() string { return e.reason }
 
 // transport sends the requests of one attempt, and remembers how far the last one came.
 type transport struct {
-	inner       *http.Transport
-	minValidity time.Duration
+	probe httpProbe
+	// used holds the transport of each request.
+	used []*http.Transport
 	// host and proxy are those of the last request. The proxy is nil if there was none.
 	host  string
 	proxy *url.URL
-	// stage is written by the goroutines of net/http.
-	stage atomic.Value
+	// stage and wantsCertificate are written by the goroutines of net/http.
+	stage            atomic.Value
+	wantsCertificate atomic.Bool
+}
+
+const clientCertificateFix = "Set client_cert_pem and client_key_pem."
+
+// newInner returns the transport for one request, since TLS depends on where a redirect has led.
+func (t *transport) newInner(request *http.Request) *http.Transport {
+	spec, runner := t.probe.spec, t.probe.block.runner
+	settings := &tls.Config{RootCAs: spec.Authorities, MinVersion: tls.VersionTLS12}
+	// net/http keeps a Host header only for a redirect within the server. Without one, it takes the URL's.
+	if request.Host != "" && request.Host != request.URL.Host {
+		settings.ServerName = (&url.URL{Host: request.Host}).Hostname()
+	}
+	t.wantsCertificate.Store(false)
+	settings.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		t.wantsCertificate.Store(true)
+		if spec.ClientCertificate == nil || t.probe.isElsewhere(request) {
+			return &tls.Certificate{}, nil
+		}
+		return spec.ClientCertificate, nil
+	}
+	inner := &http.Transport{
+		Proxy: func(request *http.Request) (_ *url.URL, err error) {
+			t.proxy, err = runner.proxyFor(request.URL)
+			return t.proxy, err
+		},
+		OnProxyConnectResponse: refuseFailedTunnel,
+		DialContext:            runner.dialer.DialContext,
+		TLSClientConfig:        settings,
+		ForceAttemptHTTP2:      true,
+		DisableKeepAlives:      true,
+		MaxResponseHeaderBytes: 1 << 20,
+	}
+	t.used = append(t.used, inner)
+	return inner
+}
+
+func (t *transport) close() {
+	for _, inner := range t.used {
+		inner.CloseIdleConnections()
+	}
 }
 
 func refuseFailedTunnel(_ context.Context, proxy *url.URL, _ *http.Request, response *http.Response) error {
@@ -45,18 +88,20 @@ func refuseFailedTunnel(_ context.Context, proxy *url.URL, _ *http.Request, resp
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	t.host = printable(request.URL.Host)
 	t.stage.Store(stageConnection)
-	response, err := t.inner.RoundTrip(request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+	traced := httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
 		DNSStart: func(httptrace.DNSStartInfo) { t.stage.Store(stageLookup) },
 		DNSDone: func(done httptrace.DNSDoneInfo) {
 			t.advance(done.Err == nil, stageLookup, stageConnection)
 		},
 		TLSHandshakeStart: func() { t.stage.Store(stageTLS) },
 		GotConn:           func(httptrace.GotConnInfo) { t.stage.Store(stageStatus) },
-	})))
-	if err != nil || t.minValidity == 0 || response.TLS == nil {
+	})
+	response, err := t.newInner(request).RoundTrip(request.WithContext(traced))
+	minValidity := t.probe.spec.MinCertificateValidity
+	if err != nil || minValidity == 0 || response.TLS == nil {
 		return response, err
 	}
-	if expiry := expiryOf(response.TLS.VerifiedChains); time.Until(expiry) < t.minValidity {
+	if expiry := expiryOf(response.TLS.VerifiedChains); time.Until(expiry) < minValidity {
 		_ = response.Body.Close()
 		return nil, explainedError{unmet: "min_certificate_validity", reason: fmt.Sprintf(
 			"The TLS certificate of %s, or one that signed it, expires at %s, "+
@@ -91,6 +136,15 @@ func (t *transport) explain(err error, timeout time.Duration) failure {
 	if errors.Is(err, http.ErrSchemeMismatch) {
 		return failure{reason: fmt.Sprintf(`%s %s failed: the server speaks plain HTTP. `+
 			`Start the URL with "http://", or correct the port.`, stageTLS, t.host)}
+	}
+	// Under TLS 1.3 a server refuses a client only after the handshake, and may just close the connection.
+	if cause, _ := explainTLS(err); t.wantsCertificate.Load() && timeout == 0 && cause == "" {
+		fix := clientCertificateFix
+		if t.probe.spec.ClientCertificate != nil {
+			fix = "Check that it trusts client_cert_pem, which is not presented after a redirect to another host or port."
+		}
+		return failure{reason: fmt.Sprintf("%s %s failed: the server asked for a client certificate, "+
+			"and then ended the connection. %s", stageTLS, t.host, fix)}
 	}
 	at, _ := t.stage.Load().(stage)
 	switch {

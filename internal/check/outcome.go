@@ -30,6 +30,8 @@ type Outcome struct {
 	Code *int
 	// Stdout, Stderr and Body are empty under [Settings.SensitiveOutput].
 	Stdout, Stderr, Body string
+	// Headers holds those of a response. It is nil without one, and under [Settings.SensitiveOutput].
+	Headers map[string]string
 	// Message is the user's error message, and Reason says why the check did not pass.
 	// They quote nothing of the output, so they can be published.
 	Message, Reason string

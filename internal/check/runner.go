@@ -57,7 +57,6 @@ func refusal(setting string) string {
 
 // RunCommands runs the commands concurrently, and returns their outcomes by name. They share one allowance of output.
 func (r *Runner) RunCommands(ctx context.Context, c Commands) map[string]Outcome {
-	b := newBlock(r, c.Settings, DefaultCommandTimeout, slices.Collect(maps.Values(c.SensitiveEnvironment)))
 	if c.ExitCodes == nil {
 		c.ExitCodes = []int64{0}
 	}
@@ -67,6 +66,8 @@ func (r *Runner) RunCommands(ctx context.Context, c Commands) map[string]Outcome
 			env = append(env, name+"="+value)
 		}
 	}
+	secrets := slices.AppendSeq(credentialsIn(env), maps.Values(c.SensitiveEnvironment))
+	b := newBlock(r, c.Settings, DefaultCommandTimeout, secrets)
 
 	var (
 		outcomes = make(map[string]Outcome, len(c.ByName))

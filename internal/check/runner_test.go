@@ -248,3 +248,25 @@ func TestReasonQuotesNothingOfTheOutput(t *testing.T) {
 		t.Error(got.Reason)
 	}
 }
+
+func TestRetryUntilATimeout(t *testing.T) {
+	t.Parallel()
+	retry := func(fields map[string]any, steps ...string) Outcome {
+		spec, problems := DecodeCommands(Arguments{"command": []any{"replaced"}, "retry": fields, "working_dir": t.TempDir()})
+		if problems != nil {
+			t.Fatal(problems)
+		}
+		return run(t, spec, steps...)
+	}
+	want(t, retry(map[string]any{"timeout": "1h", "interval": "1ms"}, "mark=runs", "need=4:runs"), Passed)
+	want(t, retry(map[string]any{"timeout": "50ms", "interval": "1h"}, "exit=1"), Failed, "retry.timeout (50ms) is over")
+	want(t, retry(map[string]any{"timeout": "1h", "interval": "1ms", "attempts": "2"}, "exit=1"), Failed, "the last of 2 attempts")
+}
+
+func TestAnEmptyPatternIsRefused(t *testing.T) {
+	t.Parallel()
+	_, problems := DecodeCommands(Arguments{"command": []any{"a"}, "expect_stdout": ""})
+	if len(problems) != 1 || !strings.Contains(problems[0].Error(), "expect_stdout must not be empty") {
+		t.Errorf("got %v", problems)
+	}
+}

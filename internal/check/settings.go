@@ -28,6 +28,8 @@ type Settings struct {
 	// Timeout is for each attempt.
 	Timeout  time.Duration
 	Attempts int
+	// RetryTimeout is for how long to try again. Zero sets no limit beside Attempts.
+	RetryTimeout time.Duration
 	// Successes is how many attempts in a row must pass.
 	Successes       int
 	Interval        time.Duration
@@ -38,7 +40,7 @@ type Settings struct {
 }
 
 func (s *Settings) decodeRetry(retry argument) {
-	const shape = `an object such as { attempts = 5, interval = "10s", successes = 2 }`
+	const shape = `an object such as { attempts = 5, timeout = "5m", interval = "10s", successes = 2 }`
 
 	fields, ok := retry.value.(map[string]any)
 	if !ok {
@@ -46,14 +48,22 @@ func (s *Settings) decodeRetry(retry argument) {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if name != "attempts" && name != "successes" && name != "interval" {
+		if !slices.Contains([]string{"attempts", "timeout", "interval", "successes"}, name) {
 			retry.refuse(fmt.Sprintf("cannot have %q. It must be %s", name, shape))
 			return
 		}
 	}
 	field := func(name Field) argument { return retry.part(name, fields[string(name)]) }
 
-	s.Attempts = int(field("attempts").required().integer(1, math.MaxInt32))
+	s.Attempts = int(field("attempts").integer(1, math.MaxInt32))
+	s.RetryTimeout = field("timeout").duration(`"30s", "5m" or "1h30m"`)
+	switch {
+	case fields["attempts"] != nil:
+	case fields["timeout"] == nil:
+		retry.refuse("must have attempts or timeout")
+	default:
+		s.Attempts = math.MaxInt32
+	}
 	s.Successes = int(field("successes").integer(1, math.MaxInt32))
 	if s.Attempts > 0 && s.Successes > s.Attempts {
 		field("successes").refuse("must not be more than retry.attempts")

@@ -37,6 +37,8 @@ const (
 	DeleteBeforeGate = "delete_before_gate"
 	FailedGate       = "failed_gate"
 	GateWarning      = "gate_warning"
+	GateDefersData   = "gate_defers_data"
+	SecretInGate     = "secret_in_gate"
 	TerraformWarning = "terraform_warning"
 	CheckBlock       = "check_block"
 	InvokedAction    = "invoked_action"
@@ -52,7 +54,8 @@ const (
 // BuiltInRules returns the names of the built-in rules.
 func BuiltInRules() []string {
 	return []string{
-		DeferredGate, DeleteBeforeGate, FailedGate, GateWarning, TerraformWarning, CheckBlock, InvokedAction, PartialPlan,
+		DeferredGate, DeleteBeforeGate, FailedGate, GateWarning, GateDefersData, SecretInGate,
+		TerraformWarning, CheckBlock, InvokedAction, PartialPlan,
 		NearMiss, UnusedWaiver, UndeclaredRoot, RemovedRoot, MovedRoot, StillRead,
 	}
 }

@@ -145,6 +145,7 @@ func (a assertion) addTo(v *verdict) {
 	case condition == "true":
 	case !known:
 		v.waiting = append(v.waiting, a.pathOf("condition"))
+		v.waitingMessage = cmp.Or(v.waitingMessage, a.messageText())
 	case !check.IsKnown(a.severity):
 		v.waiting = append(v.waiting, a.pathOf("severity"))
 	default:

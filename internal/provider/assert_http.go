@@ -33,6 +33,13 @@ func decodeHTTP(arguments check.Arguments) (judge, []check.Problem) {
 			outputs["status_code"] = code
 			outputs["response_body"] = storedOutput(outcome.Body, spec.Settings)
 		}
+		if outcome.Headers != nil {
+			headers := map[string]any{}
+			for name, value := range outcome.Headers {
+				headers[name] = value
+			}
+			outputs["response_headers"] = headers
+		}
 		return loneVerdict(outcome, arguments, outputs)
 	}, problems
 }
@@ -50,9 +57,10 @@ func httpAttributes() map[string]schema.Attribute {
 			Optional: true,
 		},
 		"headers": schema.MapAttribute{
-			MarkdownDescription: "The request's headers, which may include `Host`.",
-			ElementType:         types.StringType,
-			Optional:            true,
+			MarkdownDescription: "The request's headers. `Host` also names the server that TLS verifies. " +
+				"A credential such as `Authorization` is masked, and follows no redirect to another host or port.",
+			ElementType: types.StringType,
+			Optional:    true,
 		},
 		"sensitive_headers": schema.MapAttribute{
 			MarkdownDescription: "Like `headers`, but the values are masked, are not kept in state, " +
@@ -73,6 +81,23 @@ func httpAttributes() map[string]schema.Attribute {
 		},
 		"expect_body": expectPatternAttribute("the response's body"),
 		"expect_json": expectJSONAttribute("the response's body"),
+		"expect_headers": schema.MapAttribute{
+			MarkdownDescription: "Headers that the response must have, each with a regular expression that must " +
+				"match somewhere in its value. Letter case makes no difference in a name.",
+			ElementType: types.StringType,
+			Optional:    true,
+		},
+		"client_cert_pem": schema.StringAttribute{
+			MarkdownDescription: "A client certificate in PEM form, followed by any intermediate ones. " +
+				"It is not presented after a redirect to another host or port.",
+			Optional: true,
+		},
+		"client_key_pem": schema.StringAttribute{
+			MarkdownDescription: "The private key of `client_cert_pem`, in PEM form and not encrypted. " +
+				"It is masked, and is not kept in state.",
+			Optional:  true,
+			Sensitive: true,
+		},
 		"ca_cert_pem": schema.StringAttribute{
 			MarkdownDescription: "The certificates of the authorities to trust in place of the system's, " +
 				"in PEM form. TLS is always verified.",
@@ -84,12 +109,19 @@ func httpAttributes() map[string]schema.Attribute {
 			Optional: true,
 		},
 		"sensitive_output": schema.BoolAttribute{
-			MarkdownDescription: "Keeps the response's body out of diagnostics and state.",
+			MarkdownDescription: "Keeps the response's body and headers out of diagnostics and state.",
 			Optional:            true,
 		},
 		"max_output_bytes": maxOutputAttribute("How long the response's body may be, once decompressed. " +
 			"A longer one fails."),
 		"status_code": schema.Int64Attribute{MarkdownDescription: "The response's status, or null if none came.", Computed: true},
+		"response_headers": schema.MapAttribute{
+			MarkdownDescription: "The response's headers, by names such as `Content-Type`. The values of a repeated " +
+				"one are joined by commas, and credentials such as `Set-Cookie` are masked. " +
+				"It is null if no response came, and under `sensitive_output`.",
+			ElementType: types.StringType,
+			Computed:    true,
+		},
 		"response_body": schema.StringAttribute{
 			MarkdownDescription: "The response's body as decoded text. " +
 				"It is null if no response came, and under `sensitive_output`.",

@@ -31,7 +31,8 @@ func commandAttributes() map[string]schema.Attribute {
 		},
 		"environment": schema.MapAttribute{
 			MarkdownDescription: "Variables added to those that Terraform runs with. " +
-				"A `PATH` here is also where the program is looked up.",
+				"A `PATH` here is also where the program is looked up. The value of a variable, given or inherited, " +
+				"is masked if its name says that it is a secret.",
 			ElementType: types.StringType,
 			Optional:    true,
 		},

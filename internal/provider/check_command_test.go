@@ -99,7 +99,7 @@ func TestAccCommandRefusesBadSettingsAtValidate(t *testing.T) {
 
 		`retry = { attempts = 2, interval = "-1s" }`: "retry.interval must be a duration",
 		`retry = { attempts = 4, success = 3 }`:      `retry cannot have "success"`,
-		`retry = { interval = "1s" }`:                "retry.attempts must not be null",
+		`retry = { interval = "1s" }`:                "retry must have attempts or timeout",
 		`retry = { attempts = 1.5 }`:                 "retry.attempts must be a whole number",
 	} {
 		messages = append(messages, message, argument)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
 )
 
 var _ datasource.DataSourceWithValidateConfig = dataSource{}
@@ -34,15 +36,16 @@ func (d dataSource) ValidateConfig(
 }
 
 func (d dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	results, diags := d.served.judgeKnown(ctx, argumentsOf(req.Config))
+	arguments := argumentsOf(req.Config)
+	results, diags := d.served.judgeKnown(ctx, arguments)
 	if resp.Diagnostics = diags; diags.HasError() {
 		return
 	}
-	// Terraform lets a data source leave an argument out of state.
-	for name, attribute := range d.served.kind.attributes {
-		if attribute.IsSensitive() {
-			results[name] = nil
+	// Terraform lets a data source store something else than its arguments.
+	for _, name := range []string{"environment", "headers"} {
+		if entries, isMap := arguments[name].(map[string]any); isMap {
+			results[name] = check.MaskCredentials(entries)
 		}
 	}
-	resp.State.Raw = withAttributes(req.Config.Raw, results)
+	resp.State.Raw = withAttributes(req.Config.Raw, withoutSecrets(d.served.kind, results))
 }

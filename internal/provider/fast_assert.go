@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"maps"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -61,13 +60,12 @@ func (f fastAssert) PlanResourceChange(
 	if results == nil || isNull(req.ProposedNewState) {
 		return f.ProviderServer.PlanResourceChange(ctx, req)
 	}
-	results = withGuard(results)
 	if isNull(req.PriorState) {
 		planned, err := block.encodeWith(results)
 		return &tfprotov6.PlanResourceChangeResponse{PlannedState: planned}, err
 	}
-	maps.Copy(block.arguments, results)
-	if stored, err := decodeWireBlock(req.PriorState); err == nil && isUnchanged(block.arguments, stored.arguments) {
+	stored, err := decodeWireBlock(req.PriorState)
+	if err == nil && isBlank(stored.arguments) && hasSameVerdict(results, stored.arguments) {
 		return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState}, nil
 	}
 	return f.ProviderServer.PlanResourceChange(ctx, req)

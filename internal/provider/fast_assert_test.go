@@ -55,7 +55,7 @@ func randomAssert(random *rand.Rand) map[string]cty.Value {
 		"severity":      mostly(random, noText, text("warning"), text("fatal"), unknownText),
 		"on_unknown":    mostly(random, noText, text("warning"), text("none")),
 		"passed":        mostly(random, cty.NullVal(cty.Bool), cty.True),
-		guardAttribute:  mostly(random, cty.NullVal(cty.Bool), cty.True),
+		formerAttribute: mostly(random, cty.NullVal(cty.Bool), cty.True),
 		"failed":        cty.NullVal(cty.List(cty.String)),
 	}
 	if random.IntN(2) == 0 {
@@ -119,11 +119,11 @@ func TestFastPathAnswersAsTheFrameworkDoes(t *testing.T) {
 				compare(fmt.Sprint("plan, new: ", prior == null), block, got.PlannedState, want.PlannedState, want.Diagnostics)
 				state := orPanic(ctyjson.Marshal(orPanic(ctymsgpack.Unmarshal(got.PlannedState.MsgPack, blockType(block))), blockType(block)))
 				load := &tfprotov6.UpgradeResourceStateRequest{TypeName: "assert", RawState: &tfprotov6.RawState{JSON: state}}
-				stored = orPanic(stateBlanker{framework}.UpgradeResourceState(ctx, load)).UpgradedState
+				stored = orPanic(newStateBlanker(ctx, framework, kinds()).UpgradeResourceState(ctx, load)).UpgradedState
 			}
 		}
 		delete(block, "on_unknown")
-		delete(block, guardAttribute)
+		delete(block, formerAttribute)
 		read := &tfprotov6.ReadDataSourceRequest{TypeName: "assert", Config: encode(block)}
 		if got := orPanic(fast.ReadDataSource(ctx, read)); got != nil {
 			want := orPanic(framework.ReadDataSource(ctx, read))

@@ -26,7 +26,8 @@ func (thatFunction) Definition(_ context.Context, _ function.DefinitionRequest, 
 			"and an unknown value while the condition is unknown. A false or null condition is an error.\n\n" +
 			"Terraform puts off reading a data source that depends on a pending change, and the plan then passes " +
 			"even if the gate's condition is already false. A function in the gate's arguments still runs at plan " +
-			"time, so wrapping the condition in `that` stops such a plan.\n\n" +
+			"time, so wrapping the condition in `that` stops such a plan. Keep `that` outermost, since `try` " +
+			"catches its error. A constant `false` fails even `validate`, and even at `count = 0`.\n\n" +
 			"The `severity` of a gate and the provider's `max_severity` do not apply to a function. When the " +
 			"environment variable `TF_ASSERT_MAX_SEVERITY` lowers failures, " +
 			"`that` returns `false` in place of the error, and the gate around it reports the failure.",

@@ -20,7 +20,7 @@ type kind struct {
 	// purpose opens its documentation.
 	purpose string
 	// attributes serve every form, since the framework's three Attribute interfaces have the same methods.
-	// A sensitive one must be a map at the top level, which is what the forms keep out of state.
+	// A sensitive one must be a string or a map at the top level, which is what the forms keep out of state.
 	attributes map[string]schema.Attribute
 	// isProbe is set if the verdict depends on the world, and so can change while the arguments do not.
 	isProbe bool
@@ -37,6 +37,8 @@ type verdict struct {
 	failures []failure
 	// waiting names what could not be judged, because it is not known yet.
 	waiting []string
+	// waitingMessage is the user's message for the first of those that has one.
+	waitingMessage string
 	// outputs holds the read-only attributes other than passed and failed.
 	outputs map[string]any
 }
@@ -48,7 +50,7 @@ func kinds() []*kind {
 // results returns the read-only attributes, as plain values.
 func (v verdict) results() map[string]any {
 	if v.waiting != nil {
-		return map[string]any{"passed": check.Unknown{}, "failed": check.Unknown{}}
+		return undecidedResults()
 	}
 	failed := []any{}
 	for _, f := range v.failures {
@@ -60,6 +62,23 @@ func (v verdict) results() map[string]any {
 	maps.Copy(results, v.outputs)
 	return results
 }
+
+func undecidedResults() map[string]any {
+	return map[string]any{"passed": check.Unknown{}, "failed": check.Unknown{}}
+}
+
+// withoutSecrets adds a null for each sensitive argument to the attributes that a block is to store.
+func withoutSecrets(k *kind, attributes map[string]any) map[string]any {
+	for name, attribute := range k.attributes {
+		if attribute.IsSensitive() {
+			attributes[name] = nil
+		}
+	}
+	return attributes
+}
+
+const untypedNullAdvice = "OpenTofu gives no result for a provider's function that is called with a null of no type: " +
+	"give the variable a type, or compare it with null."
 
 // servedKind is a kind with its provider. It does what the three forms of a gate have in common.
 type servedKind struct {
@@ -87,18 +106,24 @@ func (k servedKind) judge(ctx context.Context, arguments check.Arguments, mayWai
 	defer context.AfterFunc(k.provider.lifetime, cancel)()
 
 	v := decoded(ctx, settings.runner)
-	diags := append(settings.reportFailures(gate.FailureSummary(k.kind.name), v.failures), settings.reportWaiting(v.waiting, mayWait)...)
+	diags := settings.reportFailures(gate.FailureSummary(k.kind.name), v.failures)
+	diags = append(diags, settings.reportWaiting(v, mayWait)...)
 	if diags.HasError() && settings.invalidVariable != nil {
 		diags.AddError("Invalid "+gate.MaxSeverityVariable, settings.invalidVariable.Error()+".")
 	}
 	return v, k.provider.repeats.distinguish(diags)
 }
 
-// judgeKnown is for the calls in which Terraform promises known arguments. If it ever breaks that promise, the gate
-// must not pass.
+// judgeKnown is for the calls in which Terraform promises known arguments. OpenTofu can break that promise, and the gate
+// must then not pass.
 func (k servedKind) judgeKnown(ctx context.Context, arguments check.Arguments) (map[string]any, diag.Diagnostics) {
 	if !check.IsKnown(map[string]any(arguments)) {
-		return nil, bug("Terraform asked for it before its arguments were known")
+		detail := "Its arguments are still unknown, although nothing is left to wait for. " + untypedNullAdvice
+		// The message of a probe would have to be masked.
+		if message, _ := arguments["error_message"].(string); message != "" && !k.kind.isProbe {
+			detail = "The check is: " + message + "\n\n" + detail
+		}
+		return nil, diag.Diagnostics{diag.NewErrorDiagnostic("Check cannot be decided", detail)}
 	}
 	v, diags := k.judge(ctx, arguments, false)
 	return v.results(), diags

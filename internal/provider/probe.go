@@ -28,8 +28,8 @@ func withProbeAttributes(own map[string]schema.Attribute, defaultTimeout time.Du
 		// objects in older states.
 		"retry": schema.MapAttribute{
 			MarkdownDescription: fmt.Sprintf("Tries again after a failure, as in `{ attempts = 5, interval = "+
-				"\"10s\", successes = 2 }`. `attempts`, which is needed, is how many to make at most, counting the "+
-				"first. `interval` is the pause between them, and defaults to `%q`. `successes` is how many must "+
+				"\"10s\", successes = 2 }`. `attempts` is how many to make at most, counting the first, "+
+				"and `timeout` for how long to go on trying. One of the two is needed. `interval` is the pause between them, and defaults to `%q`. `successes` is how many must "+
 				"pass in a row, and defaults to 1. Any other key is an error.", check.DefaultInterval),
 			ElementType: types.StringType,
 			Optional:    true,

@@ -43,6 +43,8 @@ type assertProvider struct {
 	kinds    []*kind
 	settings atomic.Pointer[settings]
 	repeats  repeatCounter
+	// lacksWriteOnly is set for a Terraform that would store a write-only argument.
+	lacksWriteOnly atomic.Bool
 }
 
 func (p *assertProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {

@@ -2,15 +2,12 @@ package provider
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
@@ -23,7 +20,7 @@ var (
 )
 
 // managedResource is a gate that is judged when its change is planned, which Terraform does in every plan, whatever is
-// pending.
+// pending. With when = "apply", it is judged when its change is applied instead.
 //
 // Terraform plans each change a second time during apply, and a provider cannot tell the two calls apart.
 // Whatever the first call plans as known, the second must plan too.
@@ -33,75 +30,50 @@ func (r managedResource) Metadata(_ context.Context, _ resource.MetadataRequest,
 	resp.TypeName = r.served.kind.name
 }
 
-func (r managedResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	attributes := map[string]schema.Attribute{
-		"on_unknown": schema.StringAttribute{
-			MarkdownDescription: "What happens if the verdict depends on a value that is known only after apply: " +
-				"`\"error\"`, the default, stops the plan; " +
-				"`\"warning\"` lets it pass, and judges the gate during apply.",
-			Optional:   true,
-			Validators: []validator.String{stringvalidator.OneOf(string(gate.Error), string(gate.Warning))},
-		},
-		guardAttribute: schema.BoolAttribute{
-			MarkdownDescription: "Do not set this. It lets the gate notice `ignore_changes = all`, " +
-				"which would turn it off.",
-			Optional: true,
-			Computed: true,
-		},
-	}
-	for name, attribute := range r.served.kind.attributes {
-		switch {
-		case r.served.kind.isProbe && name == "severity":
-			attributes[name] = schema.StringAttribute{
-				MarkdownDescription: "What a failure does: `\"error\"`, the default, stops the plan; `\"warning\"` " +
-					"is only shown, and leaves `passed` null. To [act on the " +
-					"answer](../guides/when-does-a-gate-run.md#acting-on-the-answer-of-a-probe), use the data source.",
-				Optional:   true,
-				Validators: severityAttribute().Validators,
-			}
-		case attribute.IsSensitive():
-			attributes[name] = schema.MapAttribute{
-				MarkdownDescription: attribute.GetMarkdownDescription() +
-					" Needs Terraform 1.11 or OpenTofu 1.11, since older versions would store it. " +
-					"With those, use the data source.",
-				ElementType: types.StringType,
-				Optional:    true,
-				Sensitive:   true,
-				WriteOnly:   true,
-			}
-		// Output differs from run to run, and so cannot be planned.
-		case !attribute.IsComputed() || name == "passed" || name == "failed":
-			attributes[name] = attribute
-		}
-	}
-	resp.Schema = schema.Schema{
-		MarkdownDescription: r.served.kind.purpose + "\n\nUnlike the data source, it is judged in every plan, " +
-			"whatever it depends on, so Terraform [cannot defer " +
-			"it](../guides/when-does-a-gate-run.md#the-resource-form). It creates nothing but an entry in the state.",
-		Attributes: attributes,
-	}
-}
-
 func (r managedResource) ValidateConfig(
 	_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
 ) {
 	arguments := argumentsOf(req.Config)
-	resp.Diagnostics = append(r.served.validate(arguments), r.refuse(arguments)...)
+	problems := append(r.refuse(arguments), r.served.refuseStoredSecrets(arguments, check.IsSet)...)
+	resp.Diagnostics = append(r.served.validate(arguments), describeProblems(problems)...)
 }
 
-// refuse reports what only the resource form cannot take.
-func (r managedResource) refuse(arguments check.Arguments) diag.Diagnostics {
-	if comesFromState(arguments) {
-		return r.served.provider.repeats.distinguish(diag.Diagnostics{diag.NewErrorDiagnostic("Check is turned off by ignore_changes",
-			"Terraform gave this gate its stored arguments in place of those in the configuration. "+
-				"Remove ignore_changes from its lifecycle block, and do not set "+guardAttribute+".")})
+// refuse reports the arguments that contradict the time at which a probe runs.
+func (r managedResource) refuse(arguments check.Arguments) (problems []check.Problem) {
+	if !r.served.kind.isProbe || !check.IsKnown(arguments["when"]) || runsAtApply(arguments) {
+		return nil
 	}
-	if r.served.kind.isProbe && severityOf(arguments["severity"]) == gate.None {
-		return describeProblems([]check.Problem{{Argument: "severity", Complaint: `cannot be "none" in the resource form. ` +
-			"Terraform runs this check again during apply, and would stop halfway if passed came out otherwise. " +
-			"Use the data source, whose answer the plan keeps"}})
+	if severityOf(arguments["severity"]) == gate.None {
+		problems = append(problems, check.Problem{Argument: "severity", Complaint: `cannot be "none" in the resource ` +
+			"form. Terraform runs this check again during the apply that adds it, and would stop halfway if passed " +
+			"came out otherwise. Use the data source, whose answer the plan keeps"})
 	}
-	return nil
+	if check.IsSet(arguments["triggers"]) {
+		problems = append(problems, needlessTriggers())
+	}
+	return problems
+}
+
+func needlessTriggers() check.Problem {
+	return check.Problem{Argument: "triggers", Complaint: `needs when = "apply". Without that, the check runs in every plan`}
+}
+
+// refuseUnknown reports what validation has let through because it was unknown, and still is.
+func (r managedResource) refuseUnknown(arguments check.Arguments) []check.Problem {
+	problems := r.served.refuseStoredSecrets(arguments, func(value any) bool { return value != nil })
+	if arguments["triggers"] != nil && !runsAtApply(arguments) {
+		problems = append(problems, needlessTriggers())
+	}
+	for _, name := range []string{"when", "on_unknown"} {
+		if !check.IsKnown(arguments[name]) {
+			problems = append(problems, check.Problem{Argument: name, Complaint: "must be known during plan"})
+		}
+	}
+	return problems
+}
+
+func runsAtApply(block map[string]any) bool {
+	return block["when"] == gate.AtApply
 }
 
 func (r managedResource) ModifyPlan(
@@ -112,61 +84,87 @@ func (r managedResource) ModifyPlan(
 		return
 	}
 	arguments := argumentsOf(req.Config)
-	if resp.Diagnostics = r.refuse(arguments); resp.Diagnostics.HasError() {
-		return
-	}
-	v, diags := r.served.judge(ctx, arguments, severityOf(arguments["on_unknown"]) == gate.Warning)
-	if resp.Diagnostics = diags; diags.HasError() {
-		return
-	}
-	change := withAttributes(req.Plan.Raw, r.resultsToStore(v, arguments))
-	planned, _ := plainValue(change).(map[string]any)
 	stored, _ := plainValue(req.State.Raw).(map[string]any)
-	if isUnchanged(planned, stored) {
-		resp.Plan.Raw = req.State.Raw
+	if resp.Diagnostics = describeProblems(r.refuseUnknown(arguments)); resp.Diagnostics.HasError() {
 		return
 	}
 
-	attributes := attributesOf(change)
-	for name, value := range planned {
-		// What is unknown stays so, since by the second call it may have turned out to be null.
-		if check.IsSet(value) && staysBlank(name, planned, stored) {
-			attributes[name] = attributesOf(req.State.Raw)[name]
+	results, mayWait := undecidedResults(), true
+	if !runsAtApply(arguments) {
+		mayWait = severityOf(arguments["on_unknown"]) == gate.Warning
+		v, diags := r.served.judge(ctx, arguments, mayWait)
+		if resp.Diagnostics = diags; diags.HasError() {
+			return
+		}
+		results, mayWait = r.resultsToStore(v, arguments), mayWait || r.served.provider.settings.Load().loweredBy != ""
+	} else if runsAtApply(stored) && stored["passed"] == true && reflect.DeepEqual(arguments["triggers"], stored["triggers"]) {
+		results = stored
+	}
+	// A secret is never planned, and the configuration has null for each result.
+	planned := withAttributes(req.Config.Raw, withoutSecrets(r.served.kind, map[string]any{
+		"passed": results["passed"], "failed": results["failed"],
+	}))
+	if stored != nil {
+		planned = keepBlanks(planned, req.State.Raw, mayWait)
+	}
+	resp.Plan.Raw = planned
+}
+
+// keepBlanks plans the stored blanks in place of the arguments. A gate whose verdict changes gets its arguments back,
+// for the rules to read, unless it may wait for apply: the second call could not tell that the first had waited.
+func keepBlanks(planned, state tftypes.Value, mayWait bool) tftypes.Value {
+	block, _ := plainValue(planned).(map[string]any)
+	stored, _ := plainValue(state).(map[string]any)
+	attributes, blanks := attributesOf(planned), attributesOf(state)
+	for name, blank := range blanks {
+		switch {
+		case name == "passed" || name == "failed" || name == "triggers" || blank.IsNull():
+		case name == "when" && (runsAtApply(block) || runsAtApply(stored)):
+		case isBlank(stored) && (mayWait || hasSameVerdict(block, stored)), !isBlank(stored) && name == "error_message":
+			attributes[name] = blank
 		}
 	}
-	resp.Plan.Raw = tftypes.NewValue(change.Type(), attributes)
+	return tftypes.NewValue(planned.Type(), attributes)
 }
 
 // resultsToStore withholds the answer of a probe that only warns, since it may answer otherwise during apply. If the
 // answer were planned, that would stop the apply. If it were left unknown, a precondition on it would pass the plan,
 // and fail after its resource was destroyed.
 func (r managedResource) resultsToStore(v verdict, arguments check.Arguments) map[string]any {
-	results := withGuard(v.results())
 	// A program that cannot start is an error at any severity. If that was lowered, the rules must see it.
 	isError := func(f failure) bool { return f.severity == gate.Error }
 	onlyWarns := r.served.kind.isProbe && severityOf(arguments["severity"]) == gate.Warning
 	if onlyWarns && v.waiting == nil && !slices.ContainsFunc(v.failures, isError) {
-		results["passed"], results["failed"] = nil, nil
+		return nil
 	}
-	return results
+	return v.results()
 }
 
-// Create stores the plan, which holds the verdict: Terraform has just planned the change again, with every argument
-// known.
-func (managedResource) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	resp.Diagnostics = store(req.Plan, &resp.State)
-}
-
-func (managedResource) Update(_ context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	resp.Diagnostics = store(req.Plan, &resp.State)
-}
-
-func store(plan tfsdk.Plan, state *tfsdk.State) diag.Diagnostics {
-	if !plan.Raw.IsFullyKnown() {
-		return bug("Terraform applied it before its arguments were known")
+func (r managedResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	// A state beside an error would be tainted, and its dependents could be replaced with it.
+	if state, diags := r.apply(ctx, req.Config, req.Plan); diags.HasError() {
+		resp.Diagnostics = diags
+	} else {
+		resp.State.Raw, resp.Diagnostics = state, diags
 	}
-	state.Raw = plan.Raw
-	return nil
+}
+
+// Update also stores a failure, so that the check runs again even if its triggers go back to what they were.
+func (r managedResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	resp.State.Raw, resp.Diagnostics = r.apply(ctx, req.Config, req.Plan)
+}
+
+// apply returns the new state. The plan holds the verdict of any gate but one that runs at apply: Terraform has just
+// planned the change again, with every argument known.
+func (r managedResource) apply(
+	ctx context.Context, config tfsdk.Config, plan tfsdk.Plan,
+) (tftypes.Value, diag.Diagnostics) {
+	if plan.Raw.IsFullyKnown() {
+		return plan.Raw, nil
+	}
+	results, diags := r.served.judgeKnown(ctx, argumentsOf(config))
+	passed := results["passed"] == true && !diags.HasError()
+	return withAttributes(plan.Raw, map[string]any{"passed": passed, "failed": results["failed"]}), diags
 }
 
 // Read judges nothing. It has only the stored arguments, and would keep a failing gate from being corrected or removed.

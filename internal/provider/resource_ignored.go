@@ -1,18 +1,89 @@
 package provider
 
-import "github.com/terraformproviderassert/terraform-provider-assert/internal/check"
+import (
+	"context"
+	"crypto/sha256"
+	"sync"
 
-// Under ignore_changes, Terraform passes stored values off as the configuration, and a gate would judge those for ever.
-// A provider is not told, and can notice only a value that no configuration has.
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+)
 
-// guardAttribute is set in every state, and in no configuration.
-const guardAttribute = "ignore_changes_guard"
+// ignoreChangesGuard fails the plan of a resource whose arguments ignore_changes has replaced by the stored ones. The
+// gate would judge those for ever, and a provider is not told.
+//
+// Terraform validates each instance just before it plans it, with the arguments as they are written. So a plan must
+// come with arguments that have been validated. They are counted, since a sibling may have the same.
+type ignoreChangesGuard struct {
+	tfprotov6.ProviderServer
+	repeats *repeatCounter
 
-func withGuard(results map[string]any) map[string]any {
-	results[guardAttribute] = true
-	return results
+	mu sync.Mutex
+	// unplanned counts the instances that have been validated and not yet planned.
+	unplanned map[configDigest]int
 }
 
-func comesFromState(arguments check.Arguments) bool {
-	return arguments[guardAttribute] != nil || isBlankChecks(arguments["checks"])
+type configDigest struct {
+	typeName string
+	sum      [sha256.Size]byte
+}
+
+func digestOf(typeName string, config *tfprotov6.DynamicValue) configDigest {
+	return configDigest{typeName, sha256.Sum256(config.MsgPack)}
+}
+
+// ConfigureProvider forgets the validation of the whole configuration, which comes first and plans nothing.
+func (g *ignoreChangesGuard) ConfigureProvider(
+	ctx context.Context, req *tfprotov6.ConfigureProviderRequest,
+) (*tfprotov6.ConfigureProviderResponse, error) {
+	g.mu.Lock()
+	clear(g.unplanned)
+	g.mu.Unlock()
+	return g.ProviderServer.ConfigureProvider(ctx, req)
+}
+
+func (g *ignoreChangesGuard) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	if !isNull(req.Config) {
+		digest := digestOf(req.TypeName, req.Config)
+		g.mu.Lock()
+		g.unplanned[digest]++
+		g.mu.Unlock()
+	}
+	return g.ProviderServer.ValidateResourceConfig(ctx, req)
+}
+
+func (g *ignoreChangesGuard) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
+	// For a replacement Terraform plans an update and then a create, which gets the private data of the update and is
+	// not validated again.
+	isCreate := isNull(req.PriorState)
+	if isNull(req.ProposedNewState) || isNull(req.Config) || isCreate && len(req.PriorPrivate) > 0 {
+		return g.ProviderServer.PlanResourceChange(ctx, req)
+	}
+	if !g.take(digestOf(req.TypeName, req.Config)) && !isCreate {
+		refusal := g.repeats.distinguish(diag.Diagnostics{diag.NewErrorDiagnostic("Check is turned off by ignore_changes",
+			"Terraform gave this gate, or another of its type, stored arguments in place of those in the configuration. "+
+				"Remove ignore_changes from its lifecycle block. A gate that passes is no change without it.")})[0]
+		return &tfprotov6.PlanResourceChangeResponse{Diagnostics: []*tfprotov6.Diagnostic{{
+			Severity: tfprotov6.DiagnosticSeverityError, Summary: refusal.Summary(), Detail: refusal.Detail(),
+		}}}, nil
+	}
+	resp, err := g.ProviderServer.PlanResourceChange(ctx, req)
+	if resp != nil && !isCreate {
+		resp.PlannedPrivate = []byte("{}")
+	}
+	return resp, err
+}
+
+func (g *ignoreChangesGuard) take(digest configDigest) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.unplanned[digest] == 0 {
+		return false
+	}
+	g.unplanned[digest]--
+	return true
 }

@@ -214,9 +214,9 @@ func TestAccResourceGateIsPlannedAlikeDuringApply(t *testing.T) {
 	m.Want(0, "plan", "-out=saved").Has("Warning: Command check failed")
 	m.Write("permit", "x")
 	m.Want(0, "apply", "saved").Has(`passed = "null"`)
-	m.Want(0, "plan", "-out=saved", "-var=ok=true").Has("5 to change")
+	m.Want(0, "plan", "-out=saved", "-var=ok=true").Has("3 to change")
 	revokePermit(t, m)
-	m.Want(0, "apply", "saved").Has("Warning: Command check failed", `passed = "null"`)
+	m.Want(0, "apply", "saved").Has(`passed = "null"`).Lacks("Command check failed")
 	m.Want(0, "plan", "-var=ok=true", "-detailed-exitcode")
 }
 
@@ -260,7 +260,7 @@ func TestAccResourceGateStoresNoSecret(t *testing.T) {
 		}`)
 	m.Write("secret", secretFile)
 	if !tftest.Terraform(t).Has(tftest.WriteOnly) {
-		m.Want(1, "plan").Has("WriteOnly attribute sensitive_environment", "WriteOnly attribute sensitive_headers").Lacks("hunter")
+		m.Want(1, "plan").Has("sensitive_environment must be null", "sensitive_headers must be null").Lacks("hunter")
 		return
 	}
 	m.Env = append(m.Env, "TF_LOG=trace", "TF_LOG_PATH="+filepath.Join(m.Dir, "log"))
@@ -342,23 +342,44 @@ func TestAccNoPreconditionWaitsForAResourceProbe(t *testing.T) {
 
 func TestAccIgnoreChangesDoesNotTurnAResourceGateOff(t *testing.T) {
 	t.Parallel()
+	command := "provider = assert\ncommand = var.ok ? " + tftest.ChildHCL() + " : " + tftest.ChildHCL("exit=1")
+	const checks = "checks = { a = { condition = var.ok }, b = { condition = true } }"
+	rows := [][3]string{
+		{"assert", "condition = var.ok", "all"},
+		{"assert", "condition = var.ok", "[condition]"},
+		{"assert", checks, "[checks]"},
+		{"assert", checks + "\non_unknown = \"warning\"", "[checks]"},
+		{"assert", "checks = { a = { condition = var.ok }, b = { condition = false, severity = \"none\" } }", "[checks.a]"},
+		{"check_command", command, "all"},
+		{"check_command", command, "[command]"},
+	}
+	// Its arguments are those that the second row is planned with.
+	config := `variable "ok" { default = true }
+		resource "assert" "sibling" { condition = true }`
+	for i, row := range rows {
+		config += fmt.Sprintf("\nresource %q \"row%d\" {\n%s\nlifecycle { ignore_changes = %s }\n}", row[0], i, row[1], row[2])
+	}
+	m := tftest.InitModule(t, config)
+	m.Want(0, "apply", "-auto-approve")
+	if out := m.Want(1, "plan", "-var=ok=false"); out.Count("Error: Check is turned off by ignore_changes") != len(rows) {
+		t.Errorf("want %d errors:\n%s", len(rows), out.Stderr)
+	}
+}
+
+func TestAccReplacedGatesAreNotTakenForIgnoredOnes(t *testing.T) {
+	t.Parallel()
 	m := tftest.InitModule(t, `
-		variable "ok" { default = true }
-		resource "assert" "checks" {
-			checks = { a = { condition = var.ok } }
-			lifecycle { ignore_changes = [checks] }
+		variable "generation" { default = 1 }
+		resource "terraform_data" "trigger" { input = var.generation }
+		resource "assert" "replaced" {
+			count     = 40
+			condition = true
+			lifecycle { replace_triggered_by = [terraform_data.trigger] }
 		}
-		resource "assert" "all" {
-			condition = var.ok
-			lifecycle { ignore_changes = all }
-		}
-		resource "check_command" "all" {
-			provider = assert
-			command  = var.ok ? `+tftest.ChildHCL()+` : `+tftest.ChildHCL("exit=1")+`
-			lifecycle { ignore_changes = all }
+		resource "assert" "same" {
+			count     = 40
+			condition = terraform_data.trigger.input > 0
 		}`)
 	m.Want(0, "apply", "-auto-approve")
-	if out := m.Want(1, "plan", "-var=ok=false"); out.Count("Error: Check is turned off by ignore_changes") != 3 {
-		t.Errorf("want three errors:\n%s", out.Stderr)
-	}
+	m.Want(0, "apply", "-auto-approve", "-var=generation=2").Has("40 added, 1 changed, 40 destroyed")
 }

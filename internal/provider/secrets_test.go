@@ -85,3 +85,17 @@ data "check_command" "missing" {
 	m.Want(1, "plan").Has("Invalid expect_stdout").Lacks("hunter")
 	wantNoSecret(t, "the log", m.Read("log"))
 }
+
+func TestAccCredentialsAreMaskedWithoutBeingPointedOut(t *testing.T) {
+	t.Parallel()
+	m := tftest.InitModule(t, commandCheck("a", `environment = { API_KEY = file("key") }`, "env=API_KEY", "env=AWS_SECRET_ACCESS_KEY")+`
+		data "assert_http" "a" {
+			url     = "`+echoServer(t).URL+`"
+			headers = { Authorization = "Bearer ${file("key")}" }
+		}
+		output "type" { value = data.assert_http.a.response_headers["Content-Type"] }`)
+	m.Write("key", "hunter2")
+	m.Env = append(m.Env, "AWS_SECRET_ACCESS_KEY=hunter3")
+	m.Want(0, "apply", "-auto-approve").Has("text/plain").Lacks("hunter")
+	wantNoSecret(t, "the state", m.Read("terraform.tfstate"))
+}

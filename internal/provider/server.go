@@ -10,5 +10,8 @@ import (
 // NewServer returns the provider. Its commands inherit env, and its checks are ended when lifetime is.
 func NewServer(lifetime context.Context, version string, env []string) tfprotov6.ProviderServer {
 	p := &assertProvider{lifetime: lifetime, version: version, env: env, kinds: kinds()}
-	return argumentKeeper{fastAssert{stateBlanker{providerserver.NewProtocol6(p)()}}}
+	server := tfprotov6.ProviderServer(writeOnlyNegotiator{providerserver.NewProtocol6(p)(), &p.lacksWriteOnly})
+	server = fastAssert{newStateBlanker(lifetime, server, p.kinds)}
+	server = &ignoreChangesGuard{ProviderServer: server, repeats: &p.repeats, unplanned: map[configDigest]int{}}
+	return argumentKeeper{server}
 }

@@ -54,9 +54,10 @@ func (s *settings) markLowered(detail string) string {
 }
 
 // reportWaiting reports what a resource could not judge during plan.
-func (s *settings) reportWaiting(waiting []string, mayWait bool) diag.Diagnostics {
+func (s *settings) reportWaiting(v verdict, mayWait bool) diag.Diagnostics {
 	const summary = "Check cannot be decided during plan"
 
+	waiting := v.waiting
 	if waiting == nil {
 		return nil
 	}
@@ -65,13 +66,18 @@ func (s *settings) reportWaiting(waiting []string, mayWait bool) diag.Diagnostic
 		cause += fmt.Sprintf(" and %d more", len(waiting)-shownApart)
 	}
 	cause += ", which will be known only after apply.\n\n"
+	if v.waitingMessage != "" && !mayWait {
+		cause = "The check is: " + v.waitingMessage + "\n\n" + cause
+	}
 	if mayWait {
 		return diag.Diagnostics{diag.NewWarningDiagnostic(gate.WaitsSummary, cause+
 			`It is judged then, because on_unknown is "warning". `+
 			`Other changes, and the deletion of its dependents, may come first.`)}
 	}
 	detail := cause + `First apply what it waits for, with -target, or check a value that is already known. ` +
-		`To judge it during apply, after other changes may have been made, set on_unknown = "warning".`
+		`To judge it during apply, after other changes may have been made, set on_unknown = "warning". ` +
+		`For a command or an endpoint that checks a deploy, set when = "apply".` +
+		"\n\nThe functions timestamp and uuid are never known during plan; plantimestamp is. " + untypedNullAdvice
 	if s.loweredBy != "" {
 		return diag.Diagnostics{diag.NewWarningDiagnostic(summary, s.markLowered(detail))}
 	}

@@ -8,6 +8,4 @@ resource "assert_http" "api" {
   error_message = "The API is not steady."
 }
 
-resource "terraform_data" "release" {
-  depends_on = [assert_http.api]
-}
+resource "terraform_data" "release" {}

@@ -9,6 +9,4 @@ resource "assert_tcp" "database" {
   error_message = "The database cannot be reached. Is the VPN up?"
 }
 
-resource "terraform_data" "migration" {
-  depends_on = [assert_tcp.database]
-}
+resource "terraform_data" "migration" {}

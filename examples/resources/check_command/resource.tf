@@ -11,5 +11,4 @@ resource "check_command" "branch" {
 
 resource "terraform_data" "deployment" {
   triggers_replace = var.branch
-  depends_on       = [check_command.branch]
 }

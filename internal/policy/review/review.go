@@ -112,7 +112,8 @@ func excuse(out *result.Review, governing policy.Policy, objects []object, in *i
 // deletion would let every later plan delete that resource.
 func rulesAboutActions(rules []*policy.Rule) func(name string) bool {
 	names := graph.Set([]string{
-		policy.DeleteBeforeGate, policy.FailedGate, policy.GateWarning, policy.InvokedAction, policy.PartialPlan,
+		policy.DeleteBeforeGate, policy.FailedGate, policy.GateWarning, policy.GateDefersData,
+		policy.InvokedAction, policy.PartialPlan,
 	})
 	for _, rule := range rules {
 		names[rule.Name] = rule.IsAboutActions()

@@ -32,7 +32,9 @@ func checkWaivers(governing policy.Policy, applied *policy.WaiverSet, objects []
 	for _, rule := range governing.Rules {
 		rules[rule.Name] = rule
 	}
-	gateRules := []string{policy.DeferredGate, policy.DeleteBeforeGate, policy.FailedGate, policy.GateWarning}
+	gateRules := []string{
+		policy.DeferredGate, policy.DeleteBeforeGate, policy.FailedGate, policy.GateWarning, policy.SecretInGate,
+	}
 	inPlan, isDestroy := waiversInPlan(governing.Waivers, rules, objects), in.isDestroy()
 	for i, waiver := range governing.Waivers {
 		rule, selector := rules[waiver.Rule], result.Selector{Key: waiverKey(waiver)}

@@ -139,6 +139,12 @@ type ProviderRequirement struct {
 	Source   string
 }
 
+// Calls reports whether any expression in the block calls the function.
+func (b Block) Calls(function string) (found bool) {
+	eachExpression(b.Body, func(expr hclsyntax.Expression) { found = found || callsIn(expr, function) != nil })
+	return found
+}
+
 // Variable is a variable block.
 type Variable struct {
 	Block

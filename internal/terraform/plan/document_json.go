@@ -65,7 +65,7 @@ func (r *resourceJSON) resource(providers *providerNames) *Resource {
 		resource.PreviousAddress = r.PreviousAddress
 		resource.Does |= Move
 	}
-	return resource
+	return resource.withBlanksUnknown()
 }
 
 type changeJSON struct {
@@ -145,11 +145,12 @@ func (s *stateJSON) isComplete() bool {
 }
 
 func (s *stateJSON) untouched(module string, providers *providerNames) *Resource {
-	return &Resource{
+	resource := &Resource{
 		Address: s.Address, Deposed: s.Deposed, Module: module, Mode: s.Mode, Type: s.Type, Name: s.Name,
 		Provider: providers.parse(s.Provider),
 		Change:   Change{Actions: []string{"no-op"}, before: s.Values, after: s.Values},
 	}
+	return resource.withBlanksUnknown()
 }
 
 type checkJSON struct {

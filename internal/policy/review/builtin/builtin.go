@@ -51,10 +51,11 @@ func Findings(in Input) []result.Finding {
 		ephemeral, unread = finder.gates(), finder.unreadSource()
 	}
 	gates := findGates(in, ephemeral)
+	atPlan := slices.DeleteFunc(slices.Clone(gates), func(g *gateInstance) bool { return g.runsAtApply })
 	return slices.Concat(
-		deferredGates(in.Plan, gates), unread, deletesBeforeGates(in, gates), failedGates(in, gates),
-		gateWarnings(in, gates), failedCheckBlocks(in), invokedActions(in.Plan), partialPlan(in),
-		terraformWarnings(in))
+		deferredGates(in.Plan, atPlan), unread, deletesBeforeGates(in, gates), failedGates(in, atPlan),
+		secretsInGates(in, gates), gateWarnings(in, atPlan), dataDeferredByGates(in),
+		failedCheckBlocks(in), invokedActions(in.Plan), partialPlan(in), terraformWarnings(in))
 }
 
 func warning(rule, address, message string) result.Finding {

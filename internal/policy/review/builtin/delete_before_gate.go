@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/expr"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/wording"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
@@ -16,7 +17,7 @@ import (
 type lateGate struct {
 	address  string
 	severity gate.Severity
-	// runsAgain is set for an ephemeral gate that has also run during plan.
+	// runsAgain is set for a gate that has also run during plan.
 	runsAgain bool
 }
 
@@ -75,15 +76,13 @@ func deletesBeforeGates(in Input, gates []*gateInstance) (findings []result.Find
 func lateBlocks(gates []*gateInstance) map[string]*lateBlock {
 	blocks := map[string]*lateBlock{}
 	for _, g := range gates {
-		late := lateGate{address: g.address, severity: g.severity()}
-		if g.deferredBecause == "" {
-			if g.form != gate.Ephemeral {
-				continue
-			}
-			late.runsAgain = true
-			if late.severity == gate.Error {
-				late.severity = gate.Warning
-			}
+		isDue := g.runsAtApply && !expr.Field(g.value, "passed").IsKnown()
+		if g.deferredBecause == "" && !isDue && !g.runsAgain() {
+			continue
+		}
+		late := lateGate{address: g.address, severity: g.severity(), runsAgain: g.runsAgain()}
+		if late.runsAgain && late.severity == gate.Error {
+			late.severity = gate.Warning
 		}
 		address, module := addrs.WithoutKeys(g.address), addrs.Parse(g.address).Module
 		if blocks[address] == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/expr"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/wording"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
@@ -24,7 +25,15 @@ type gateInstance struct {
 	deferredBecause string
 	// hasConditions is set if the block has a precondition or a postcondition.
 	hasConditions bool
+	// planned is nil for an ephemeral gate.
+	planned *plan.Resource
+	// isBlank is set if the plan lacks the arguments. The values above then have them only if the gate has not passed.
+	isBlank bool
+	// runsAtApply is set for a check after a deploy, which is not deferred.
+	runsAtApply bool
 }
+
+const reasonPending = "read_because_dependency_pending"
 
 const (
 	becauseUnknown = ", because one of its arguments is unknown."
@@ -35,11 +44,11 @@ const (
 func findGates(in Input, ephemeral []*gateInstance) (gates []*gateInstance) {
 	for _, resource := range in.Plan.Resources {
 		// A check block asks for no more than a warning, which check_block gives.
-		if !isGate(resource) || resource.ReadInCheckBlock() {
+		if !resource.IsGate() || resource.ReadInCheckBlock() {
 			continue
 		}
 		if resource.Mode != addrs.Ephemeral && (resource.Exists() || resource.Does.Any(plan.Unrecognized)) {
-			gates = append(gates, plannedGate(resource))
+			gates = append(gates, plannedGate(in, resource))
 		}
 	}
 	gates = append(gates, ephemeral...)
@@ -56,10 +65,6 @@ func findGates(in Input, ephemeral []*gateInstance) (gates []*gateInstance) {
 	return gates
 }
 
-func isGate(resource *plan.Resource) bool {
-	return gate.IsType(resource.Type) && gate.IsProvider(string(resource.Provider))
-}
-
 func usesGateProvider(p *plan.Plan) bool {
 	return slices.ContainsFunc(p.ConfiguredProviders(), func(provider addrs.Provider) bool {
 		return gate.IsProvider(string(provider))
@@ -71,14 +76,21 @@ var gateAttributes = map[string]bool{
 	"passed": true, "failed": true, "on_unknown": true,
 }
 
-func plannedGate(resource *plan.Resource) *gateInstance {
-	g := &gateInstance{address: resource.Address, gateType: resource.Type, form: gate.Form(resource.Mode)}
+func plannedGate(in Input, resource *plan.Resource) *gateInstance {
+	g := &gateInstance{
+		address: resource.Address, gateType: resource.Type, form: gate.Form(resource.Mode),
+		planned: resource, isBlank: resource.IsBlankGate(), runsAtApply: runsAtApply(resource),
+	}
 	g.marked = resource.Select(plan.After, gateAttributes)
+	if g.isBlank && !expr.Field(g.marked, "passed").RawEquals(cty.True) {
+		g.marked = withWrittenArguments(in, resource, g.marked)
+	}
 	g.value, _ = g.marked.UnmarkDeep()
 	switch {
+	case g.runsAtApply:
 	case resource.Reason == "read_because_config_unknown":
 		g.deferredBecause = becauseUnknown
-	case resource.Reason == "read_because_dependency_pending":
+	case resource.Reason == reasonPending:
 		g.deferredBecause = becausePending
 	case resource.Does.Any(plan.Read | plan.Unrecognized):
 		g.deferredBecause = "."
@@ -86,6 +98,26 @@ func plannedGate(resource *plan.Resource) *gateInstance {
 		g.deferredBecause = becauseUnknown
 	}
 	return g
+}
+
+func runsAtApply(resource *plan.Resource) bool {
+	return resource.JSON(plan.After).Member("when").Text() == gate.AtApply
+}
+
+// withWrittenArguments fills in the blanks of a gate from the configuration.
+func withWrittenArguments(in Input, resource *plan.Resource, blank cty.Value) cty.Value {
+	attributes := blank.AsValueMap()
+	for _, name := range []string{"condition", "checks", "severity", "error_message"} {
+		if _, exists := attributes[name]; !exists {
+			continue
+		}
+		attributes[name] = in.Finder().Argument(resource, name)
+		block := in.Plan.Configuration().Block(resource.Address)
+		if block != nil && block.Arguments[name] != nil && !attributes[name].IsKnown() {
+			attributes[name] = block.Arguments[name].Value()
+		}
+	}
+	return cty.ObjectVal(attributes)
 }
 
 // hasUnknownArgument tells a resource gate that waits for apply from one that has run, and will run again then.
@@ -116,13 +148,12 @@ type gateCheck struct {
 
 func (g *gateInstance) checks() (checks []gateCheck) {
 	severity := severityOf(g.value, gate.Error)
-	entries := expr.Field(g.value, "checks")
-	isMap := entries.Type().IsObjectType() || entries.Type().IsMapType()
-	if !isMap || !expr.IsPlain(entries) || entries.LengthInt() == 0 {
+	entries := entriesOf(expr.Field(g.value, "checks"))
+	if len(entries) == 0 {
 		return []gateCheck{{isFalse: isFalse(expr.Field(g.value, "condition")), severity: severity}}
 	}
-	for name, entry := range entries.Elements() {
-		check := gateCheck{name: name.AsString(), isFalse: isFalse(expr.Field(entry, "condition")), severity: severity}
+	for name, entry := range config.InOrder(entries) {
+		check := gateCheck{name: name, isFalse: isFalse(expr.Field(entry, "condition")), severity: severity}
 		if entry.IsKnown() {
 			check.severity = severityOf(entry, severity)
 		}
@@ -207,6 +238,12 @@ func (g *gateInstance) failedChecks(severity gate.Severity) []gateCheck {
 	})
 }
 
+// runsAgain reports whether a gate that has run during plan runs a second time during apply, and may answer otherwise.
+func (g *gateInstance) runsAgain() bool {
+	isChangingProbe := g.form == gate.Resource && g.gateType != gate.Assert && g.planned.Does.Any(plan.Create|plan.Update)
+	return g.deferredBecause == "" && !g.runsAtApply && (g.form == gate.Ephemeral || isChangingProbe)
+}
+
 // isKnownToHold reports whether the arguments show that the gate has no error.
 func (g *gateInstance) isKnownToHold() bool {
 	return g.hasKnownConditions() || worstSeverity(g.checks()) != gate.Error
@@ -221,5 +258,9 @@ func (g *gateInstance) fixForDeferral() string {
 	if g.form == gate.Resource {
 		return `Without on_unknown = "warning", Terraform refuses such a plan.`
 	}
-	return fmt.Sprintf("Write resource %q in place of %s %[1]q, which Terraform cannot defer.", g.gateType, g.form)
+	fix := fmt.Sprintf("Write resource %q in place of %s %[1]q, which Terraform cannot defer.", g.gateType, g.form)
+	if g.gateType != gate.Assert {
+		fix += ` If it checks what this apply deploys, also set when = "apply".`
+	}
+	return fix
 }

@@ -56,7 +56,7 @@ func (f *ephemeralFinder) gates() (gates []*gateInstance) {
 // listedGates returns those that OpenTofu names, for a plan whose source is not at hand.
 func (f *ephemeralFinder) listedGates() (gates []*gateInstance) {
 	for _, resource := range f.in.Plan.Resources {
-		if resource.Mode != addrs.Ephemeral || !isGate(resource) {
+		if resource.Mode != addrs.Ephemeral || !resource.IsGate() {
 			continue
 		}
 		instance := eval.Instance{Address: resource.Address, Arguments: cty.DynamicVal, Readiness: eval.CannotTell}
@@ -117,33 +117,11 @@ func isGateProvider(module *config.Module, localName string) bool {
 // only it lists the block. It waits for what is in depends_on, for each managed resource that the block refers to directly,
 // and for all that those wait for. With a precondition or a postcondition, it waits for everything.
 func (f *ephemeralFinder) waitsForDependencies(address string) bool {
-	block := f.in.Plan.Configuration().Block(address)
-	if block == nil {
+	if f.in.Plan.Configuration().Block(address) == nil {
 		return false
 	}
-	pending := f.pending.Get(f.pendingBlocks)
-	namesOne := func(module *plan.Module, addresses []string) bool {
-		return slices.ContainsFunc(addresses, func(address string) bool {
-			return pending[module.Prefix()+addrs.WithoutKeys(address)]
-		})
-	}
-	references := slices.Concat(block.Arguments.AllReferences(), block.Count.AllReferences(), block.ForEach.AllReferences())
-	if declared := f.in.Source().Resource(address); declared != nil {
-		references = declared.References()
-	}
-	references = slices.DeleteFunc(references, func(reference string) bool {
-		first, _, _ := strings.Cut(reference, ".")
-		return slices.Contains([]string{"module", "local", "var", addrs.Data, addrs.Ephemeral}, first)
-	})
-	if namesOne(block.Module, references) || namesOne(block.Module, block.DependsOn) {
-		return true
-	}
-	for call := block.Module; call.Parent != nil; call = call.Parent {
-		if namesOne(call.Parent, call.DependsOn) {
-			return true
-		}
-	}
-	return pending[block.Address] && f.hasConditions(block.Address)
+	pending, block := f.pending.Get(f.pendingBlocks), addrs.WithoutKeys(address)
+	return waitsForAny(f.in, address, pending) || pending[block] && f.hasConditions(block)
 }
 
 func (f *ephemeralFinder) hasConditions(block string) bool {
@@ -159,9 +137,7 @@ func (f *ephemeralFinder) pendingBlocks() map[string]bool {
 	}
 	pending := map[string]bool{}
 	for _, block := range slices.AppendSeq(changing, maps.Keys(f.in.Finder().Dependents(changing...))) {
-		for _, name := range append(addrs.EnclosingModules(block), block) {
-			pending[name] = true
-		}
+		addWithModules(pending, block)
 	}
 	return pending
 }

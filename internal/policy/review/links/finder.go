@@ -25,6 +25,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
 
 // Finder answers for one plan, and does no work until it is asked. It is safe for concurrent use.
@@ -40,10 +41,10 @@ type Finder struct {
 	names        once.Map[plan.Side, *names]
 
 	// mutex guards the evaluations. The public one has no secrets.
-	mutex           sync.Mutex
-	private, public once.Value[*eval.Evaluation]
-	uses            once.Map[usesKey, *argumentLinks]
-	users           once.Map[usersKey, *users]
+	mutex                     sync.Mutex
+	private, public, unmarked once.Value[*eval.Evaluation]
+	uses                      once.Map[usesKey, *argumentLinks]
+	users                     once.Map[usersKey, *users]
 }
 
 type usesKey struct {
@@ -252,11 +253,14 @@ func (f *Finder) askSource(
 	if answer = question(source); f.tree == nil {
 		return answer, false
 	}
-	public := f.public.Get(func() *eval.Evaluation {
-		variables := withoutMarks(f.plan.Redact(f.plan.Variables()))
-		return eval.WithPlan(f.tree, eval.Plan{Variables: variables, Instances: f.planned(f.plan.Redact), HideSecrets: true})
-	})
+	public := f.public.Get(func() *eval.Evaluation { return f.without(f.plan.Secrets()) })
 	return answer, !answer.RawEquals(question(public))
+}
+
+// without starts an evaluation in which each sensitive value is unknown, and each that holds one of the secrets.
+func (f *Finder) without(hidden *secrets.Set) *eval.Evaluation {
+	variables := withoutMarks(hidden.Redact(f.plan.Variables()))
+	return eval.WithPlan(f.tree, eval.Plan{Variables: variables, Instances: f.planned(hidden.Redact), HideSecrets: true})
 }
 
 // Dependents returns the addresses of what waits for some blocks, however indirectly, all without instance keys.
@@ -273,6 +277,13 @@ func (f *Finder) Arguments(node *config.Tree, block config.Block) []eval.Instanc
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return f.source().Arguments(node, block)
+}
+
+// ArgumentsWithoutMarked is [Finder.Arguments] with each value unknown that Terraform calls sensitive.
+func (f *Finder) ArgumentsWithoutMarked(node *config.Tree, block config.Block) []eval.Instance {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.unmarked.Get(func() *eval.Evaluation { return f.without(secrets.Of()) }).Arguments(node, block)
 }
 
 // Source is [eval.Evaluation.Source] with the plan's variables. It needs the source.

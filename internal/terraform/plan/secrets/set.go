@@ -74,6 +74,11 @@ func (s *Set) inText() *redact.Secrets {
 	return s.finder.Get(s.content().finder)
 }
 
+// IsEmpty reports whether the set has no secret.
+func (s *Set) IsEmpty() bool {
+	return len(s.content().values) == 0
+}
+
 // AppearIn reports whether [Set.Publish] would find a secret in the text.
 func (s *Set) AppearIn(text string) bool {
 	return s.inText().AppearIn(text)
