@@ -10,10 +10,10 @@ import (
 )
 
 // readWithoutShow returns as much of an unchanged plan as the rules need, if the saved file is enough for that.
-// It returns nil if "terraform show" must run, as it must for any change, warning or drift.
+// It returns nil if "terraform show" must run, as it must for any change, warning, drift or gate.
 func readWithoutShow(file store.PlanFile, planned workdir.Planned, needed plan.Parts) *plan.Plan {
 	switch {
-	case planned.MayChange || planned.Warns || planned.Drifted:
+	case planned.MayChange || planned.Warns || planned.Drifted || planned.MayHaveGates:
 		return nil
 	case needed == 0:
 		return &plan.Plan{}

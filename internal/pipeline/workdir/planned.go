@@ -15,6 +15,8 @@ type Planned struct {
 	ExitedWithChanges bool
 	// Drifted is whether it found a resource changed outside Terraform.
 	Drifted bool
+	// MayHaveGates is whether it can have used our provider. A gate that passes is no change, whatever its message.
+	MayHaveGates bool
 	// LoweredGates are those that failed, and only warned because of TF_ASSERT_MAX_SEVERITY.
 	LoweredGates []string
 	// LoweredCall is whether the same happened to a call of the provider's function that.

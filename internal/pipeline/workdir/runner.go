@@ -117,6 +117,9 @@ func (r *Runner) runPlan(ctx context.Context, file store.PlanFile, willBeShown b
 	planned.MayChange = transcript.MayChange()
 	planned.ExitedWithChanges = transcript.Exit.Code == 2
 	planned.Warns = len(transcript.Diagnostics) > 0 || planned.LoweredCall
+	locked, _ := lockfile.Read(workdir.Dir)
+	planned.MayHaveGates = r.spec.CLI.HasDevOverrides(workdir) ||
+		slices.ContainsFunc(locked, func(provider lockfile.Provider) bool { return gate.IsProvider(provider.Address) })
 	return transcript, planned, nil
 }
 
