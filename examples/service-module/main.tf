@@ -40,7 +40,7 @@ resource "terraform_data" "service" {
 
 resource "assert_http" "smoke_test" {
   when          = "apply"
-  triggers      = terraform_data.service.output
+  triggers      = [terraform_data.service.id, terraform_data.service.output]
   url           = "${var.url}/health"
   retry         = { timeout = "2m", interval = "5s" }
   error_message = "The service did not become healthy."

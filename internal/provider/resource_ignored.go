@@ -16,7 +16,7 @@ import (
 // come with arguments that have been validated. They are counted, since a sibling may have the same.
 type ignoreChangesGuard struct {
 	tfprotov6.ProviderServer
-	repeats *repeatCounter
+	provider *assertProvider
 
 	mu sync.Mutex
 	// unplanned counts the instances that have been validated and not yet planned.
@@ -64,12 +64,7 @@ func (g *ignoreChangesGuard) PlanResourceChange(
 		return g.ProviderServer.PlanResourceChange(ctx, req)
 	}
 	if !g.take(digestOf(req.TypeName, req.Config)) && !isCreate {
-		refusal := g.repeats.distinguish(diag.Diagnostics{diag.NewErrorDiagnostic("Check is turned off by ignore_changes",
-			"Terraform gave this gate, or another of its type, stored arguments in place of those in the configuration. "+
-				"Remove ignore_changes from its lifecycle block. A gate that passes is no change without it.")})[0]
-		return &tfprotov6.PlanResourceChangeResponse{Diagnostics: []*tfprotov6.Diagnostic{{
-			Severity: tfprotov6.DiagnosticSeverityError, Summary: refusal.Summary(), Detail: refusal.Detail(),
-		}}}, nil
+		return g.refuse(req), nil
 	}
 	resp, err := g.ProviderServer.PlanResourceChange(ctx, req)
 	if resp != nil && !isCreate {
@@ -86,4 +81,20 @@ func (g *ignoreChangesGuard) take(digest configDigest) bool {
 	}
 	g.unplanned[digest]--
 	return true
+}
+
+// refuse obeys max_severity, which is the way to destroy past any gate.
+func (g *ignoreChangesGuard) refuse(req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
+	const summary = "Check is turned off by ignore_changes"
+	detail := "Terraform gave this gate, or another of its type, stored arguments in place of those in the " +
+		"configuration. Remove ignore_changes from its lifecycle block. A gate that passes is no change without it."
+	severity := tfprotov6.DiagnosticSeverityError
+	if settings := g.provider.settings.Load(); settings != nil && settings.loweredBy != "" {
+		severity, detail = tfprotov6.DiagnosticSeverityWarning, settings.markLowered(detail)
+	}
+	detail = g.provider.repeats.distinguish(diag.Diagnostics{diag.NewErrorDiagnostic(summary, detail)})[0].Detail()
+	return &tfprotov6.PlanResourceChangeResponse{
+		PlannedState: req.PriorState,
+		Diagnostics:  []*tfprotov6.Diagnostic{{Severity: severity, Summary: summary, Detail: detail}},
+	}
 }

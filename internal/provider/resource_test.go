@@ -364,6 +364,8 @@ func TestAccIgnoreChangesDoesNotTurnAResourceGateOff(t *testing.T) {
 	if out := m.Want(1, "plan", "-var=ok=false"); out.Count("Error: Check is turned off by ignore_changes") != len(rows) {
 		t.Errorf("want %d errors:\n%s", len(rows), out.Stderr)
 	}
+	m.Env = append(m.Env, "TF_ASSERT_MAX_SEVERITY=warning")
+	m.Want(0, "destroy", "-auto-approve", "-var=ok=false")
 }
 
 func TestAccReplacedGatesAreNotTakenForIgnoredOnes(t *testing.T) {

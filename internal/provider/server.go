@@ -12,6 +12,6 @@ func NewServer(lifetime context.Context, version string, env []string) tfprotov6
 	p := &assertProvider{lifetime: lifetime, version: version, env: env, kinds: kinds()}
 	server := tfprotov6.ProviderServer(writeOnlyNegotiator{providerserver.NewProtocol6(p)(), &p.lacksWriteOnly})
 	server = fastAssert{newStateBlanker(lifetime, server, p.kinds)}
-	server = &ignoreChangesGuard{ProviderServer: server, repeats: &p.repeats, unplanned: map[configDigest]int{}}
+	server = &ignoreChangesGuard{ProviderServer: server, provider: p, unplanned: map[configDigest]int{}}
 	return argumentKeeper{server}
 }

@@ -157,7 +157,7 @@ func (m *Module) isLoopVariable(reference hcl.Traversal) bool {
 }
 
 // Literals returns the constants that the arguments, locals, outputs and defaults of every module spell out, and the
-// keys of their objects.
+// keys of their objects. It leaves out the default of a sensitive variable.
 func (t *Tree) Literals() (literals []cty.Value) {
 	collect := func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
@@ -198,7 +198,9 @@ func (m *Module) blocksWithValues() (blocks []Block) {
 		blocks = append(blocks, output.Block)
 	}
 	for _, variable := range m.Variables {
-		blocks = append(blocks, variable.Block)
+		if !variable.Sensitive {
+			blocks = append(blocks, variable.Block)
+		}
 	}
 	return blocks
 }

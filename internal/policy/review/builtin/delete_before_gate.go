@@ -58,7 +58,7 @@ func deletesBeforeGates(in Input, gates []*gateInstance) (findings []result.Find
 		}
 		message := wording.Action(resource, plan.Delete) + ". The deletion does not wait for " + late.address
 		if late.runsAgain {
-			message += ", which has passed, but runs again during apply."
+			message += ", which has run, and runs again during apply."
 		} else {
 			message += ", which does not run until apply."
 		}

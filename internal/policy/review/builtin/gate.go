@@ -72,7 +72,7 @@ func usesGateProvider(p *plan.Plan) bool {
 }
 
 var gateAttributes = map[string]bool{
-	"condition": true, "checks": true, "severity": true, "error_message": true,
+	"condition": true, "checks": true, "commands": true, "severity": true, "error_message": true,
 	"passed": true, "failed": true, "on_unknown": true,
 }
 

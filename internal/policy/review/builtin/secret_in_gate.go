@@ -32,8 +32,8 @@ func secretsInGates(in Input, gates []*gateInstance) (findings []result.Finding)
 		if !isReported && (inSource || g.planned != nil && search.findsInMarks(g.planned.Select(plan.After, gateAttributes))) {
 			findings = append(findings, result.Finding{
 				Rule: policy.SecretInGate, Status: result.Fail, Severity: gate.Error, Address: block,
-				Message: block + " has a sensitive value in a message, or in a key of checks. It would be printed if the " +
-					"gate failed, and may be stored in the state. Say what is wrong without the value.",
+				Message: block + " has a sensitive value in a message, or in a key of checks or commands. " +
+					"It would be printed if the gate failed, and may be stored in the state. Say what is wrong without the value.",
 			})
 		}
 	}
@@ -42,7 +42,7 @@ func secretsInGates(in Input, gates []*gateInstance) (findings []result.Finding)
 
 type secretSearch struct {
 	in Input
-	// written returns the texts that the source spells out.
+	// written returns the texts that the source spells out. A secret may choose among them.
 	written func() map[string]bool
 }
 
@@ -58,8 +58,8 @@ func writtenTexts(in Input) map[string]bool {
 
 // findsInMarks takes the arguments of a gate.
 func (s secretSearch) findsInMarks(arguments cty.Value) bool {
-	checks := expr.Field(arguments, "checks")
-	if checks.IsMarked() && s.hasComputedText(checks) {
+	checks, commands := expr.Field(arguments, "checks"), expr.Field(arguments, "commands")
+	if checks.IsMarked() && s.hasComputedText(checks) || commands.IsMarked() && s.hasComputedText(commands) {
 		return true
 	}
 	messages := []cty.Value{expr.Field(arguments, "error_message")}
@@ -70,11 +70,11 @@ func (s secretSearch) findsInMarks(arguments cty.Value) bool {
 	}
 	return slices.ContainsFunc(messages, func(message cty.Value) bool {
 		plain, marks := message.Unmark()
-		return len(marks) > 0 && !plain.IsNull()
+		return len(marks) > 0 && (!plain.IsKnown() || !s.written()[expr.Text(plain)])
 	})
 }
 
-// hasComputedText takes checks that are sensitive as a whole. That also comes from a condition that chooses them.
+// hasComputedText takes checks or commands that are sensitive as a whole. That also comes from a condition that chooses them.
 func (s secretSearch) hasComputedText(checks cty.Value) bool {
 	checks, _ = checks.UnmarkDeep()
 	for name, entry := range entriesOf(checks) {
@@ -108,7 +108,10 @@ func (s secretSearch) findsInSource(address string) bool {
 
 func (s secretSearch) differs(with, without cty.Value) bool {
 	losesMessage := func(with, without cty.Value) bool {
-		return expr.Text(expr.Field(with, "error_message")) != "" && !expr.Field(without, "error_message").IsKnown()
+		return !s.written()[expr.Text(expr.Field(with, "error_message"))] && !expr.Field(without, "error_message").IsKnown()
+	}
+	if !expr.Field(without, "commands").IsKnown() && s.hasComputedText(expr.Field(with, "commands")) {
+		return true
 	}
 	checks, publicChecks := expr.Field(with, "checks"), expr.Field(without, "checks")
 	if !publicChecks.IsKnown() {
