@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
@@ -28,10 +29,14 @@ type stateBlanker struct {
 	tfprotov6.ProviderServer
 	// blanks holds the JSON of each argument's blank, by the type of gate.
 	blanks map[string]map[string]jsontext.Value
+	// loaded holds the framework's answers by type and state, since most states are equal once they are blank.
+	loaded *once.Map[[2]string, *tfprotov6.UpgradeResourceStateResponse]
 }
 
 func newStateBlanker(ctx context.Context, inner tfprotov6.ProviderServer, kinds []*kind) stateBlanker {
-	s := stateBlanker{inner, map[string]map[string]jsontext.Value{}}
+	s := stateBlanker{
+		inner, map[string]map[string]jsontext.Value{}, new(once.Map[[2]string, *tfprotov6.UpgradeResourceStateResponse]),
+	}
 	for _, k := range kinds {
 		s.blanks[k.name] = map[string]jsontext.Value{}
 		for name, attribute := range resourceAttributes(k) {
@@ -82,7 +87,13 @@ func (s stateBlanker) UpgradeResourceState(
 	}
 	blanked := *req
 	blanked.RawState = &tfprotov6.RawState{JSON: text}
-	return s.ProviderServer.UpgradeResourceState(ctx, &blanked)
+	load := func() (*tfprotov6.UpgradeResourceStateResponse, error) {
+		return s.ProviderServer.UpgradeResourceState(ctx, &blanked)
+	}
+	if req.Version != 0 {
+		return load()
+	}
+	return s.loaded.Try([2]string{req.TypeName, string(text)}, load)
 }
 
 // MoveResourceState takes a terraform_data for a gate that has passed. The plan that moves it also judges it.

@@ -29,7 +29,8 @@ func secretsInGates(in Input, gates []*gateInstance) (findings []result.Finding)
 		inSource := !searched[block] && (g.form != gate.Resource || g.isBlank) && search.findsInSource(block)
 		searched[block] = true
 		isReported := len(findings) > 0 && findings[len(findings)-1].Address == block
-		if !isReported && (inSource || g.planned != nil && search.findsInMarks(g.planned.Select(plan.After, gateAttributes))) {
+		hasMarks := g.planned != nil && (!g.isBlank || in.Source() == nil)
+		if !isReported && (inSource || hasMarks && search.findsInMarks(g.planned.Select(plan.After, gateAttributes))) {
 			findings = append(findings, result.Finding{
 				Rule: policy.SecretInGate, Status: result.Fail, Severity: gate.Error, Address: block,
 				Message: block + " has a sensitive value in a message, or in a key of checks or commands. " +
