@@ -45,8 +45,7 @@ PLAN is as for "tfassert review". The expression can use all that a rule's condi
 		if err != nil {
 			return err
 		}
-		reader := newPlanReader(cmd.Context(), cmd.InOrStdin(), *terraformPath, 1)
-		defer reader.close()
+		reader := newPlanReader(cmd.Context(), cmd.InOrStdin(), *terraformPath)
 		p, facts, err := reader.readOne(args[0], selection.Roots[0])
 		if err != nil {
 			return err

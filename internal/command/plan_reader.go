@@ -27,18 +27,12 @@ type planReader struct {
 	ctx    context.Context
 	stdin  io.Reader
 	finder cli.Finder
-	// schemas holds those of the providers, which the saved plans share.
-	schemas relay.Cache
-	// several is whether there is more than one input.
-	several bool
+	relay  relay.Relay
 }
 
-// newPlanReader returns a reader that the caller must close.
-func newPlanReader(ctx context.Context, stdin io.Reader, terraformPath string, inputs int) *planReader {
-	return &planReader{ctx: ctx, stdin: stdin, finder: cli.Finder{Named: terraformPath}, several: inputs > 1}
+func newPlanReader(ctx context.Context, stdin io.Reader, terraformPath string) *planReader {
+	return &planReader{ctx: ctx, stdin: stdin, finder: cli.Finder{Named: terraformPath}}
 }
-
-func (r *planReader) close() { r.schemas.Close() }
 
 // inputPlan is a plan, with what is known of it from outside its JSON.
 type inputPlan struct {
@@ -116,10 +110,7 @@ func (r *planReader) show(path string) ([]byte, error) {
 	var firstErr error
 	for _, dir := range dirs {
 		place := cli.Workdir{Dir: dir}
-		if r.several {
-			r.schemas.Prefetch(program, place)
-		}
-		shown, err := r.schemas.Show(r.ctx, relay.Request{CLI: program, Workdir: place, PlanFile: path})
+		shown, err := r.relay.Show(r.ctx, relay.ShowRequest{CLI: program, Workdir: place, PlanFile: path})
 		if err == nil {
 			return shown.JSON, nil
 		}

@@ -54,8 +54,7 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
 		if !*gatesOnly && slices.ContainsFunc(planRoots, hasNoRules) {
 			return errNoRules(selection.Scope)
 		}
-		reader := newPlanReader(cmd.Context(), cmd.InOrStdin(), *terraformPath, len(inputs))
-		defer reader.close()
+		reader := newPlanReader(cmd.Context(), cmd.InOrStdin(), *terraformPath)
 		reviewed, err := withBaselines(cmd, planRoots, func() (*result.Result, error) {
 			return reviewAll(reader, inputs, planRoots)
 		})

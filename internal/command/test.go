@@ -46,8 +46,7 @@ It exits 0 if every test passed, 1 if one did not, and 3 if a file has a mistake
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		reader := newPlanReader(ctx, nil, *terraformPath, 1)
-		defer reader.close()
+		reader := newPlanReader(ctx, nil, *terraformPath)
 		readPlan := func(path string) (*plan.Plan, review.Facts, error) { return reader.readOne(path, &roots.Root{}) }
 		runner := ruletest.Runner{Terraform: *terraformPath, ReadPlan: readPlan}
 		if err := runner.Run(ctx, suite.cases); err != nil {

@@ -61,7 +61,7 @@ func plans(all ...object) func(context.Context) (object, workdir.Planned, error)
 	}
 }
 
-func (f *fakeRoot) Plan(ctx context.Context, file store.PlanFile, _ bool) (workdir.Planned, error) {
+func (f *fakeRoot) Plan(ctx context.Context, file store.PlanFile) (workdir.Planned, error) {
 	if err := file.Reset(); err != nil {
 		return workdir.Planned{}, err
 	}

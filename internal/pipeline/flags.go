@@ -9,9 +9,6 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 )
 
-// targetingFlags limit a plan to some resources.
-var targetingFlags = []string{"-target", "-target-file", "-exclude", "-exclude-file"}
-
 // forBothCommands returns the flags that plan and apply both take. They say how to work, and not what to do.
 func forBothCommands(flags cli.Flags) cli.Flags {
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
@@ -32,7 +29,7 @@ func rejectPlanningFlags(place cli.Workdir, flags cli.Flags) error {
 		return err
 	}
 	others := []string{"-replace", "-destroy", "-refresh-only", "-refresh", "-invoke"}
-	for _, name := range slices.Concat(targetingFlags, others) {
+	for _, name := range slices.Concat(cli.TargetingFlags(), others) {
 		if flags.Values(name) != nil {
 			return fmt.Errorf("%s cannot change a saved plan\nGive it to tfassert plan", name)
 		}

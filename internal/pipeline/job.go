@@ -237,7 +237,7 @@ func (j *job) planAndReview(ctx context.Context) (_ *plan.Plan, err error) {
 	}()
 	facts := j.facts()
 	needed := review.RequiredParts(j.root.Policy, facts)
-	planned, err := j.workdir.Plan(ctx, j.file, needed&^plan.PartAddresses != 0)
+	planned, err := j.workdir.Plan(ctx, j.file)
 	if err != nil {
 		return nil, j.planFailed(ctx, err)
 	}
@@ -288,11 +288,9 @@ func (j *job) planFlags() cli.Flags {
 
 // facts returns what the rules need to know of the run, beside the plan.
 func (j *job) facts() review.Facts {
-	flags := j.planFlags()
-	targeted := slices.ContainsFunc(targetingFlags, func(name string) bool { return flags.Values(name) != nil })
 	return review.Facts{
 		Root: j.root.Name, Workspace: j.workdir.EffectiveWorkspace(), Observed: true,
-		Destroy: review.FactOf(j.run.selection.Destroy), Targeted: review.FactOf(targeted),
+		Destroy: review.FactOf(j.run.selection.Destroy), Targeted: review.FactOf(j.planFlags().AreTargeting()),
 		Source: j.readSource,
 	}
 }

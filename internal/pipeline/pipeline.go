@@ -57,7 +57,7 @@ type Options struct {
 
 // Workdir is Terraform in one root. [workdir.Workdir] says what each method does.
 type Workdir interface {
-	Plan(ctx context.Context, file store.PlanFile, willBeShown bool) (workdir.Planned, error)
+	Plan(ctx context.Context, file store.PlanFile) (workdir.Planned, error)
 	Show(ctx context.Context, file store.PlanFile, wantText bool) (relay.Shown, error)
 	Apply(ctx context.Context, file store.PlanFile, reviewed store.PlanRecord, flags cli.Flags) error
 

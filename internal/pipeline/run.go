@@ -78,7 +78,7 @@ func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 	}
 	// A lone root has nobody to share providers with.
 	if cache, err := cli.DefaultCache(r.opts.Env); err == nil && r.selection.Known > 1 {
-		shared.Installer = &cli.Installer{Cache: cache}
+		shared.ProviderCache = cache
 	}
 	r.opts.open = func(root *roots.Root, slot store.Slot, observer workdir.Observer) Workdir {
 		return shared.Open(specOf(root, programs[root]), slot, observer)

@@ -21,7 +21,7 @@ type mockAWS struct {
 }
 
 func awsRoot(dir string) string {
-	return requires("aws", "hashicorp/aws") + fmt.Sprintf("terraform {\n backend \"local\" { path = \"%s/terraform.tfstate\" }\n}\n", dir) + awsService
+	return requires("aws", "hashicorp/aws") + fmt.Sprintf("terraform {\n backend \"local\" { path = \"%s/root.tfstate\" }\n}\n", dir) + awsService
 }
 
 // useAWS starts moto, and applies one root. All other roots get a copy of its state, which spares an apply for each.
@@ -34,8 +34,8 @@ func (l *lab) useAWS() {
 	if l.aws.state == "" {
 		dir := l.keptFolder("aws-applied", map[string]string{"main.tf": awsRoot("@DIR@")}, "terraform init")
 		// moto drops the tags of a new bucket, so it takes a second apply to leave nothing to do.
-		l.sh(dir, "rm -f terraform.tfstate*\nterraform apply -auto-approve\nterraform apply -auto-approve", 0)
-		l.aws.state = read(filepath.Join(dir, "terraform.tfstate"))
+		l.sh(dir, "rm -f root.tfstate*\nterraform apply -auto-approve\nterraform apply -auto-approve", 0)
+		l.aws.state = read(filepath.Join(dir, "root.tfstate"))
 	}
 }
 
@@ -46,17 +46,25 @@ type awsEstate struct {
 	roots int
 }
 
-func (l *lab) awsEstate(roots int) awsEstate {
+// awsEstate gives each root the further files too. Only an estate named "initialised" is so.
+func (l *lab) awsEstate(name string, roots int, further map[string]string) awsEstate {
 	l.useAWS()
 	files := map[string]string{}
 	for i := range roots {
 		files[rootName(i)+"/main.tf"] = awsRoot("@DIR@/" + rootName(i))
 		files[rootName(i)+"/terragrunt.hcl"] = ""
+		for name, content := range further {
+			files[rootName(i)+"/"+name] = content
+		}
 		if changes(i) {
 			files[rootName(i)+"/added.tf"] = fmt.Sprintf(awsAddition, i)
 		}
 	}
-	e := awsEstate{l, l.keptFolder(fmt.Sprint("aws-", roots), files, initRoots+"\nterragrunt run --all --working-dir roots -- init"), roots}
+	script := lockRoots
+	if name == "initialised" {
+		script = initRoots
+	}
+	e := awsEstate{l, l.keptFolder(fmt.Sprint("aws-", name, "-", roots), files, script), roots}
 	fill(e.dir, awsRules())
 	return e
 }
@@ -64,7 +72,7 @@ func (l *lab) awsEstate(roots int) awsEstate {
 func (e awsEstate) changed() int { return (e.roots + 9) / 10 }
 
 func (e awsEstate) stateFile(i int) string {
-	return filepath.Join(e.dir, rootName(i), "terraform.tfstate")
+	return filepath.Join(e.dir, rootName(i), "root.tfstate")
 }
 
 // reset undoes a run. The added resource overwrites itself in moto.
@@ -85,35 +93,94 @@ func (e awsEstate) verifyApplied(string) {
 
 func (e awsEstate) ourSide() side {
 	want := strings.TrimSuffix(fmt.Sprintf("%d changed, %d unchanged", e.changed(), e.roots-e.changed()), ", 0 unchanged")
-	return side{dir: e.dir, script: planWithTfassert + " --format json", before: e.reset, verify: func(output string) {
+	return side{dir: e.dir, script: fourAtOnce + planWithTfassert + " --format json", before: e.reset, verify: func(output string) {
 		confirm("statuses", statuses(output), want)
 		reviewsOf(e.roots)(jsonReport(output))
 	}}
 }
 
+// lockRoots gives every root the lock file of the first.
+const lockRoots = `terraform -chdir=roots/r0000 init
+for root in roots/*; do [ $root = roots/r0000 ] || cp roots/r0000/.terraform.lock.hcl $root; done`
+
 const planWithXargs = "ls -d roots/* | xargs -P $JOBS -I{} terraform -chdir={} plan -no-color -out=tfplan"
 
-func awsWorkloads() []workload {
-	return []workload{{"20 AWS roots: plan and review", 3, func(l *lab) []side {
-		const longerJob = "20 AWS roots: plan, review and apply"
-		e := l.awsEstate(l.size(20, 2))
-		ours, plans := e.ourSide(), plansOf(e.roots, e.changed())
-		ours.sequel = &sequel{job: longerJob, script: applyWithTfassert, verify: e.verifyApplied}
-		return []side{
-			ours,
-			{name: "the plans alone, under `xargs`", dir: e.dir, script: planWithXargs, goal: 0.91, before: e.reset, verify: plans},
-			{
-				name: "Terragrunt and conftest", dir: e.dir, script: planWithTerragrunt, goal: 1.6, before: e.reset,
-				verify: func(output string) { plans(output); reviewsOf(e.roots)(output) },
-				sequel: &sequel{job: longerJob, script: applyWithTerragrunt, goal: 2.2, verify: e.verifyApplied},
-			},
+const initAndPlanWithXargs = "ls -d roots/* | xargs -P $JOBS -n 1 sh -ec " +
+	"'cd $0; terraform init; terraform plan -no-color -out=tfplan'"
+
+// freshCheckout removes all that init has made, but for the lock files, which are committed.
+func freshCheckout(dir string, alsoRemoved ...string) {
+	for _, pattern := range append(alsoRemoved, ".terraform", "roots/*/.terraform", "roots/*/.terragrunt-cache") {
+		for _, path := range must(filepath.Glob(filepath.Join(dir, pattern))) {
+			must(0, os.RemoveAll(path))
 		}
-	}}}
+	}
+}
+
+// freshSides are ours and plain Terraform's.
+func (e awsEstate) freshSides(goal float64, alsoRemoved ...string) []side {
+	ours := e.ourSide()
+	ours.before = func() { e.reset(); freshCheckout(e.dir, alsoRemoved...) }
+	return []side{ours, {
+		name: "`init` and `plan` under `xargs`, with no review", dir: e.dir, script: fourAtOnce + initAndPlanWithXargs, goal: goal,
+		before: ours.before, verify: plansOf(e.roots, e.changed()),
+	}}
+}
+
+// fourAtOnce starts the script of each side. It is our default on a small machine, where a plan mostly waits.
+const fourAtOnce = "[ $JOBS -ge 4 ] || export JOBS=4 TG_PARALLELISM=4\n"
+
+func awsWorkloads() []workload {
+	return []workload{
+		{"20 AWS roots, fresh checkout: plan and review", 1, func(l *lab) []side {
+			const longerJob = "20 AWS roots, fresh checkout: plan, review and apply"
+			e := l.awsEstate("fresh", l.size(20, 2), nil)
+			sides := e.freshSides(5)
+			sides[0].sequel = &sequel{job: longerJob, script: fourAtOnce + applyWithTfassert, verify: e.verifyApplied}
+			return append(sides, side{
+				name: "Terragrunt and conftest", dir: e.dir, script: fourAtOnce + planWithTerragrunt, goal: 7, before: sides[0].before,
+				verify: func(output string) { plansOf(e.roots, e.changed())(output); reviewsOf(e.roots)(output) },
+				sequel: &sequel{job: longerJob, script: fourAtOnce + applyWithTerragrunt, goal: 5, verify: e.verifyApplied},
+			})
+		}},
+		{"20 AWS roots, initialised: plan and review", 1, func(l *lab) []side {
+			e := l.awsEstate("initialised", l.size(20, 2), nil)
+			return []side{e.ourSide(), {
+				name: "the plans alone, under `xargs`", dir: e.dir, script: fourAtOnce + planWithXargs, goal: 3, before: e.reset,
+				verify: plansOf(e.roots, e.changed()),
+			}}
+		}},
+	}
+}
+
+// fourAliases gives a root four more configurations of the provider, each with something to read.
+func fourAliases() map[string]string {
+	block := strings.Replace(moto.Provider, "{", "{\n alias = \"a%[1]d\"", 1) +
+		"data \"aws_region\" \"a%[1]d\" { provider = aws.a%[1]d }\n"
+	return map[string]string{"aliases.tf": repeat(4, block)}
+}
+
+func otherFreshWorkloads() []workload {
+	return []workload{
+		{"6 AWS roots with five provider blocks each, fresh checkout", 1, func(l *lab) []side {
+			return l.awsEstate("aliases", l.size(6, 2), fourAliases()).freshSides(2)
+		}},
+		{"6 AWS roots without lock files, fresh checkout", 1, func(l *lab) []side {
+			return l.awsEstate("unlocked", l.size(6, 2), nil).freshSides(2, "roots/*/.terraform.lock.hcl")
+		}},
+		{"20 Google roots, fresh checkout", 1, freshGoogleSides},
+	}
+}
+
+func freshGrowthWorkloads() []workload {
+	return []workload{{"plan and review: AWS roots in a fresh checkout", 1, twoSizes(20, func(l *lab, n int) side {
+		return l.awsEstate("fresh", n, nil).freshSides(0)[0]
+	})}}
 }
 
 func oneRootWorkloads() []workload {
 	peer := func(ours side) side {
-		ours.name, ours.goal = "`plan` and `show -json`, with no review", 0.83
+		ours.name, ours.goal = "`plan` and `show -json`, with no review", 1
 		ours.script = "cd roots/r0000\nterraform plan -no-color -out=tfplan\nterraform show -json tfplan"
 		ours.verify = func(output string) {
 			confirm("plans with changes", strings.Count(output, "\nPlan: "), 1)
@@ -122,9 +189,10 @@ func oneRootWorkloads() []workload {
 		return ours
 	}
 	return []workload{
-		{"one changed AWS root: plan and review", 3, func(l *lab) []side {
-			ours := l.awsEstate(1).ourSide()
-			return []side{ours, peer(ours)}
+		{"one changed AWS root, fresh checkout: plan and review", 3, func(l *lab) []side {
+			sides := l.awsEstate("fresh", 1, nil).freshSides(1.5)
+			sides[1].name = "`init` and `plan`, with no review"
+			return sides
 		}},
 		{"one changed root, small provider: plan and review", 15, func(l *lab) []side {
 			ours := estateSide(l, 1, map[string]string{"tfassert.hcl": forbidRule}, side{script: planWithTfassert + " --format json"})

@@ -24,9 +24,9 @@ type lab struct {
 	scratch, plugins string
 	env              []string
 	origin           string
-	// small is whether the workloads are only being tried.
-	small   bool
-	folders int
+	// small is whether the workloads are only being tried, and sumsMemory is that of the present [group].
+	small, sumsMemory bool
+	folders           int
 	// aws is nil until a workload needs it.
 	aws *mockAWS
 }

@@ -22,6 +22,8 @@ type group struct {
 	growth bool
 	// skipsWarmUp is for rounds that take minutes, and whose set-up has warmed the caches.
 	skipsWarmUp bool
+	// sumsMemory is for runs that are long enough to sample the memory of all their processes.
+	sumsMemory bool
 }
 
 // groups has reviews first: Linux counts our own peak memory into that of each child.
@@ -35,9 +37,11 @@ func groups() []group {
 		{name: "growth-provider", workloads: slices.Concat(planGrowthWorkloads(), providerGrowthWorkloads()), growth: true},
 		{name: "monorepo", workloads: monorepoWorkloads()},
 		{name: "growth-monorepo", workloads: monorepoGrowthWorkloads(), growth: true},
-		{name: "one-root", workloads: oneRootWorkloads()},
-		{name: "saved", workloads: savedPlanWorkloads(), skipsWarmUp: true},
-		{name: "aws", workloads: awsWorkloads(), skipsWarmUp: true},
+		{name: "one-root", workloads: oneRootWorkloads(), sumsMemory: true},
+		{name: "saved", workloads: savedPlanWorkloads(), skipsWarmUp: true, sumsMemory: true},
+		{name: "aws", workloads: awsWorkloads(), skipsWarmUp: true, sumsMemory: true},
+		{name: "fresh", workloads: otherFreshWorkloads(), skipsWarmUp: true, sumsMemory: true},
+		{name: "growth-fresh", workloads: freshGrowthWorkloads(), growth: true, skipsWarmUp: true, sumsMemory: true},
 		{name: "pipeline", workloads: pipelineWorkloads()},
 		{name: "growth-pipeline", workloads: pipelineGrowthWorkloads(), growth: true, skipsWarmUp: true},
 	}
@@ -120,6 +124,7 @@ func runAll(chosen []group, runs int, small, prepareOnly bool) (measured []measu
 			}
 		}()
 		log.Printf("%s: %s", g.name, w.name)
+		l.sumsMemory = g.sumsMemory
 		sides := w.sides(l)
 		if prepareOnly {
 			return

@@ -57,7 +57,7 @@ type timedSide struct {
 
 type sample struct {
 	Seconds, ProcessorSeconds float64
-	// Megabytes is the peak memory of the largest process.
+	// Megabytes is the peak memory of the largest process, or of all together if the group sums it.
 	Megabytes float64
 }
 
@@ -121,8 +121,13 @@ func (l *lab) run(dir, script string, exitCode int) sample {
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, l.env, output, output
 
 	start := time.Now()
-	err := cmd.Run()
-	elapsed := time.Since(start)
+	must(0, cmd.Start())
+	summedPeak := func() float64 { return 0 }
+	if l.sumsMemory {
+		summedPeak = watchMemory(cmd.Process.Pid)
+	}
+	err := cmd.Wait()
+	elapsed, summed := time.Since(start), summedPeak()
 	if cmd.ProcessState.ExitCode() != exitCode {
 		printed := l.lastOutput()
 		fail("%s in %s: want exit code %d, got %v. The output ends:\n%s", script, dir, exitCode, err, printed[max(0, len(printed)-3000):])
@@ -131,7 +136,7 @@ func (l *lab) run(dir, script string, exitCode int) sample {
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return sample{elapsed.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak / 1e6}
+	return sample{elapsed.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), max(peak, summed) / 1e6}
 }
 
 // summary is the median and the range.

@@ -12,7 +12,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -54,7 +54,7 @@ func savedPlanWorkloads() []workload {
 		{"review of 20 saved AWS plans", 3, func(l *lab) []side {
 			l.useAWS()
 			return savedPlanSides(l, "aws", awsRoot("@DIR@/roots/r0000"), awsRules(), func(dir string) {
-				write(filepath.Join(dir, "terraform.tfstate"), l.aws.state)
+				write(filepath.Join(dir, "root.tfstate"), l.aws.state)
 				l.sh(dir, "terraform plan -out=tfplan", 0)
 			})
 		}},
@@ -90,16 +90,48 @@ conftest test --no-color roots/*/plan.json`,
 	}
 }
 
-// planWithoutGoogle gives the provider a new key that opens nothing. Its proxy and its metadata server are
-// a server on loopback, which must get no request.
 func (l *lab) planWithoutGoogle(dir string) {
+	exports, confirmSilence := l.isolateGoogle()
+	l.sh(dir, exports+"terraform plan -out=tfplan", 0)
+	confirmSilence()
+}
+
+func freshGoogleSides(l *lab) []side {
+	l.addProvider("google", "7.33.0")
+	roots, files := l.size(20, 2), map[string]string{}
+	for i := range roots {
+		files[rootName(i)+"/main.tf"] = googleService
+	}
+	dir := l.keptFolder(fmt.Sprint("google-fresh-", roots), files, lockRoots)
+	rules, _ := plantedRules("google_compute_firewall", "priority")
+	fill(dir, map[string]string{"tfassert.hcl": rules})
+	exports, confirmSilence := l.isolateGoogle()
+	exports += fourAtOnce
+	before := func() { freshCheckout(dir, "tfassert-out") }
+	return []side{
+		{dir: dir, script: exports + planWithTfassert + " --format json", before: before, verify: func(output string) {
+			reviewsOf(roots)(jsonReport(output))
+			confirmSilence()
+		}},
+		{
+			name: "`init` and `plan` under `xargs`, with no review", dir: dir, script: exports + initAndPlanWithXargs,
+			goal: 2, before: before, verify: func(output string) {
+				confirm("plans", strings.Count(output, "5 to add"), roots)
+				confirmSilence()
+			},
+		},
+	}
+}
+
+// isolateGoogle returns the start of a script that gives the provider a new key that opens nothing. Its proxy and its
+// metadata server are a server on loopback, which must get no request.
+func (l *lab) isolateGoogle() (exports string, confirmSilence func()) {
 	var request atomic.Value
 	request.Store("")
 	trap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request.Store(r.Method + " " + r.RequestURI)
 		w.WriteHeader(http.StatusForbidden)
 	}))
-	defer trap.Close()
 	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(must(rsa.GenerateKey(rand.Reader, 2048))))})
 	credentials := must(json.Marshal(map[string]string{
 		"type": "service_account", "project_id": "bench", "client_email": "bench@bench.invalid",
@@ -110,11 +142,7 @@ func (l *lab) planWithoutGoogle(dir string) {
 	keyFile := filepath.Join(l.scratch, "google.json")
 	write(keyFile, string(credentials))
 
-	isolated := *l
-	isolated.env = slices.Concat(l.env, []string{
-		"GOOGLE_CREDENTIALS=" + keyFile, "GOOGLE_APPLICATION_CREDENTIALS=" + keyFile,
-		"GCE_METADATA_HOST=" + trap.Listener.Addr().String(), "HTTPS_PROXY=" + trap.URL, "HTTP_PROXY=" + trap.URL,
-	})
-	isolated.sh(dir, "terraform plan -out=tfplan", 0)
-	confirm("a request by the Google provider", request.Load(), "")
+	exports = fmt.Sprintf("export GOOGLE_CREDENTIALS=%[1]q GOOGLE_APPLICATION_CREDENTIALS=%[1]q "+
+		"GCE_METADATA_HOST=%[2]s HTTPS_PROXY=%[3]s HTTP_PROXY=%[3]s\n", keyFile, trap.Listener.Addr(), trap.URL)
+	return exports, func() { confirm("a request by the Google provider", request.Load(), "") }
 }

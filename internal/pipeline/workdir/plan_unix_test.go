@@ -71,7 +71,7 @@ func TestInterruptedPlanIsNeverUsed(t *testing.T) {
 		}
 		interrupt()
 	}()
-	_, err := r.open().Plan(ctx, r.slot.Plan(), false)
+	_, err := r.open().Plan(ctx, r.slot.Plan())
 	wantError(t, err, "plan was interrupted")
 }
 

@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"context"
 	"runtime"
 	"strconv"
 	"sync"
@@ -18,10 +19,11 @@ type Run struct {
 	PlanFlags cli.Flags
 	// AtOnce is how many roots work side by side.
 	AtOnce int
-	// Installer shares providers between roots. A lone root needs none.
-	Installer *cli.Installer
+	// ProviderCache is where the roots share providers, if the user has no such cache. A lone root needs none.
+	ProviderCache string
 
-	shows relay.Cache
+	installer once.Value[*cli.Installer]
+	relay     relay.Relay
 	// versions and commits spare each root a process.
 	versions once.Map[[2]string, string]
 	commits  once.Map[string, git.Commit]
@@ -30,6 +32,12 @@ type Run struct {
 	// claims holds those of the run's roots, by their IDs, and claimsDir is where all of the user's runs keep theirs.
 	claims    map[string]*claim
 	claimsDir string
+}
+
+func (r *Run) init(ctx context.Context, request cli.InitRequest) (cli.Output, error) {
+	return r.installer.Get(func() *cli.Installer {
+		return &cli.Installer{Cache: r.ProviderCache, Checksums: &r.relay.Checksums}
+	}).Init(ctx, request)
 }
 
 // Open returns the runner of a root. It starts and writes nothing.
@@ -50,6 +58,5 @@ func (r *Run) Open(spec Spec, slot store.Slot, observer Observer) *Runner {
 
 // Close tidies up, once every root has ended.
 func (r *Run) Close() {
-	r.shows.Close()
 	r.releaseClaims()
 }

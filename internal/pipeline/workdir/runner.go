@@ -56,20 +56,20 @@ type Runner struct {
 
 // Plan saves a plan in file, after an init if one is needed. Its error is a [*Failure] if Terraform failed,
 // and the file may then hold a partial plan.
-func (r *Runner) Plan(ctx context.Context, file store.PlanFile, willBeShown bool) (Planned, error) {
+func (r *Runner) Plan(ctx context.Context, file store.PlanFile) (Planned, error) {
 	if err := r.checkNoUnsavedState(); err != nil {
 		return Planned{}, err
 	}
 	if err := r.initIfNeeded(ctx); err != nil {
 		return Planned{}, err
 	}
-	transcript, planned, err := r.runPlan(ctx, file, willBeShown)
+	transcript, planned, err := r.runPlan(ctx, file)
 	// Terraform is the better judge of the other cases that need an init.
 	if err == nil && !r.initialised && transcript.Diagnostics.NeedsInit() {
 		if err := r.init(ctx); err != nil {
 			return Planned{}, err
 		}
-		transcript, planned, err = r.runPlan(ctx, file, willBeShown)
+		transcript, planned, err = r.runPlan(ctx, file)
 	}
 	if err != nil {
 		return Planned{}, err
@@ -87,27 +87,33 @@ func (r *Runner) Plan(ctx context.Context, file store.PlanFile, willBeShown bool
 	return planned, nil
 }
 
-func (r *Runner) runPlan(ctx context.Context, file store.PlanFile, willBeShown bool) (*cli.Transcript, Planned, error) {
+func (r *Runner) runPlan(ctx context.Context, file store.PlanFile) (*cli.Transcript, Planned, error) {
 	r.observer.Phase("plan")
 	// A function cannot warn, so one that was lowered leaves this file.
 	loweredCall := string(file) + ".lowered"
-	if err := errors.Join(file.Reset(), os.RemoveAll(loweredCall)); err != nil {
-		return nil, Planned{}, fmt.Errorf("there is no place for the plan: %w", err)
-	}
-	if willBeShown {
-		r.run.shows.Prefetch(r.spec.CLI, r.spec.Workdir)
-	}
-
 	var planned Planned
 	workdir := r.spec.Workdir.With(gate.LoweredCallVariable + "=" + loweredCall)
 	flags := slices.Concat(r.spec.VarFiles, r.run.PlanFlags)
-	transcript, err := r.spec.CLI.Plan(ctx, workdir, string(file), flags, func(event cli.Event) {
-		r.follow(event)
-		planned.note(event)
-		if event.Type == "" || event.Type == "log" {
-			r.log(event.Text())
+	// A mistake in these has stopped the run before any root started.
+	fromEnv, _ := cli.EnvFlags(workdir, "plan")
+	request := relay.PlanRequest{
+		CLI: r.spec.CLI, Workdir: workdir, Source: r.spec.Source,
+		IsTargeted: slices.Concat(fromEnv, flags).AreTargeting() || flags.Values("-invoke") != nil,
+	}
+	request.Run = func(ctx context.Context, workdir cli.Workdir) (*cli.Transcript, error) {
+		if err := errors.Join(file.Reset(), os.RemoveAll(loweredCall)); err != nil {
+			return nil, fmt.Errorf("there is no place for the plan: %w", err)
 		}
-	})
+		planned = Planned{}
+		return r.spec.CLI.Plan(ctx, workdir, string(file), flags, func(event cli.Event) {
+			r.follow(event)
+			planned.note(event)
+			if (event.Type == "" || event.Type == "log") && ctx.Err() == nil {
+				r.log(event.Text())
+			}
+		})
+	}
+	transcript, err := r.run.relay.Plan(ctx, request)
 	if err != nil {
 		return nil, Planned{}, err
 	}
@@ -129,11 +135,11 @@ func (r *Runner) Show(ctx context.Context, file store.PlanFile, wantText bool) (
 		return relay.Shown{}, err
 	}
 	r.observer.Phase("review")
-	request := relay.Request{CLI: r.spec.CLI, Workdir: r.spec.Workdir, PlanFile: string(file), WantText: wantText}
+	request := relay.ShowRequest{CLI: r.spec.CLI, Workdir: r.spec.Workdir, PlanFile: string(file), WantText: wantText}
 	if r.spec.Module.EvaluatesEarly {
 		request.Variables = r.variables()
 	}
-	shown, err := r.run.shows.Show(ctx, request)
+	shown, err := r.run.relay.Show(ctx, request)
 	switch {
 	case ctx.Err() != nil:
 		return relay.Shown{}, ctx.Err()
@@ -313,10 +319,11 @@ func (r *Runner) forgetBackend() error {
 }
 
 func (r *Runner) runInit(ctx context.Context, workdir cli.Workdir, args []string) (cli.Output, error) {
-	if r.run.Installer == nil {
-		return r.spec.CLI.Capture(ctx, workdir, args...)
+	allows := func(locked []lockfile.Provider) bool {
+		tree, err := r.spec.Source()
+		return err == nil && tree.AllowsVersions(locked)
 	}
-	return r.run.Installer.InitWith(ctx, r.spec.CLI, workdir, args...)
+	return r.run.init(ctx, cli.InitRequest{CLI: r.spec.CLI, Workdir: workdir, Args: args, AllowsVersions: allows})
 }
 
 // backendRecord returns what the last init has noted of the root's backend.

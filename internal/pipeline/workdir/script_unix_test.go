@@ -76,14 +76,14 @@ func (r *root) open() *workdir.Runner {
 }
 
 func (r *root) plan() (workdir.Planned, error) {
-	return r.open().Plan(r.t.Context(), r.slot.Plan(), false)
+	return r.open().Plan(r.t.Context(), r.slot.Plan())
 }
 
 // planned returns the record of a plan that passed.
 func (r *root) planned() *store.Record {
 	r.t.Helper()
 	w := r.open()
-	_, err := w.Plan(r.t.Context(), r.slot.Plan(), false)
+	_, err := w.Plan(r.t.Context(), r.slot.Plan())
 	must(r.t, err)
 	record := &store.Record{}
 	record.Path = r.Path

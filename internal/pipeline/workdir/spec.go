@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // Spec describes a root.
@@ -24,6 +25,8 @@ type Spec struct {
 	// OwnsDataDir is whether the data directory is this root's alone, and not one that the user initialises too.
 	OwnsDataDir bool
 	Module      Module
+	// Source returns the configuration as the program reads it, with the modules that are installed at the time.
+	Source func() (*config.Tree, error)
 }
 
 // Module is what a root's files say of how Terraform must be run.

@@ -16,6 +16,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
@@ -27,7 +28,7 @@ type planner struct {
 	finder    cli.Finder
 	installer cli.Installer
 	loader    config.Loader
-	schemas   relay.Cache
+	relay     relay.Relay
 	// scratch holds the data directories and the plans.
 	scratch string
 	folders once.Map[string, folder]
@@ -74,7 +75,7 @@ func (p *planner) plan(ctx context.Context, t *Test) (*plan.Plan, review.Facts, 
 	if !transcript.Succeeded() {
 		return nil, t.Facts, explainFailedPlan(f.program, transcript)
 	}
-	shown, err := p.schemas.Show(ctx, relay.Request{CLI: f.program, Workdir: f.workdir, PlanFile: planFile})
+	shown, err := p.relay.Show(ctx, relay.ShowRequest{CLI: f.program, Workdir: f.workdir, PlanFile: planFile})
 	if err != nil {
 		return nil, t.Facts, err
 	}
@@ -112,7 +113,13 @@ func (p *planner) initialise(ctx context.Context, dir string) (f folder, err err
 	case !module.NeedsInit():
 		return f, nil
 	}
-	out, err := p.installer.InitWith(ctx, f.program, f.workdir, "init", "-input=false", "-no-color")
+	out, err := p.installer.Init(ctx, cli.InitRequest{
+		CLI: f.program, Workdir: f.workdir, Args: []string{"init", "-input=false", "-no-color"},
+		AllowsVersions: func(locked []lockfile.Provider) bool {
+			tree, err := eval.Load(&p.loader, config.Root{Dir: dir, Product: f.product, DataDir: dataDir})
+			return err == nil && tree.AllowsVersions(locked)
+		},
+	})
 	if err == nil && out.Exit.Code != 0 {
 		err = fmt.Errorf("%s init failed:\n%s", f.program.Name(), strings.TrimSpace(out.Stderr))
 	}

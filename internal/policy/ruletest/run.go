@@ -38,7 +38,7 @@ type Runner struct {
 // Run runs the cases side by side. One whose plan cannot be had has failed.
 func (r Runner) Run(ctx context.Context, cases []*Case) error {
 	planner := &planner{finder: cli.Finder{Named: r.Terraform}}
-	defer planner.schemas.Close()
+	planner.installer.Checksums = &planner.relay.Checksums
 	if slices.ContainsFunc(cases, func(c *Case) bool { return c.Dir != "" }) {
 		var err error
 		if planner.installer.Cache, err = cli.DefaultCache(os.Environ()); err != nil {

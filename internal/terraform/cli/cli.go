@@ -177,12 +177,6 @@ func (c CLI) show(ctx context.Context, workdir Workdir, planFile string, args []
 	return c.query(ctx, workdir, args...)
 }
 
-// ProviderSchemas returns the JSON form of the schemas of the providers that the root needs.
-func (c CLI) ProviderSchemas(ctx context.Context, workdir Workdir) ([]byte, error) {
-	workdir = workdir.With("TF_CLI_ARGS_providers=", "TF_CLI_ARGS_providers_schema=")
-	return c.query(ctx, workdir, "providers", "schema", "-json")
-}
-
 // Version returns the product and its version, such as "OpenTofu v1.9.1".
 func (c CLI) Version(ctx context.Context, workdir Workdir) (string, error) {
 	out, err := c.query(ctx, workdir.With("CHECKPOINT_DISABLE=1"), "version")

@@ -162,3 +162,13 @@ func (f Flags) WithoutVariables(names []string) Flags {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(flag, "-var="+name+"=") })
 	})
 }
+
+// TargetingFlags returns those that limit a plan to some resources.
+func TargetingFlags() []string {
+	return []string{"-target", "-target-file", "-exclude", "-exclude-file"}
+}
+
+// AreTargeting reports whether any of [TargetingFlags] is given.
+func (f Flags) AreTargeting() bool {
+	return slices.ContainsFunc(TargetingFlags(), func(name string) bool { return f.Values(name) != nil })
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,9 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/mod/sumdb/dirhash"
 
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 )
 
@@ -25,13 +25,13 @@ import (
 // runs alone, and is told never to replace what is there. The others only read it, and run side by side.
 type Installer struct {
 	// Cache is the absolute path of the cache, unless the user has one. It is made when it is first needed.
-	Cache string
+	// Without either, each root installs its own providers.
+	Cache     string
+	Checksums *lockfile.Checksums
 
 	writing sync.Mutex
 	// providerless holds the directories in which an init found nothing to install.
 	providerless sync.Map
-	// checksums holds the h1 checksum of each cached package.
-	checksums once.Map[string, string]
 }
 
 // DefaultCache returns the [Installer.Cache] for a run with that environment, in the current directory.
@@ -44,14 +44,25 @@ func DefaultCache(env []string) (string, error) {
 	return filepath.Abs(filepath.Join(dataDir, "tfassert", "providers"))
 }
 
-// InitWith runs the program's init with the given arguments, and returns the last attempt.
-// The folder must be absolute.
-func (i *Installer) InitWith(ctx context.Context, cli CLI, workdir Workdir, args ...string) (Output, error) {
+// InitRequest describes an init.
+type InitRequest struct {
+	CLI CLI
+	// Workdir has an absolute folder.
+	Workdir Workdir
+	Args    []string
+	// AllowsVersions reports whether the configuration, with the modules that init has just installed, is sure to
+	// allow the locked versions.
+	AllowsVersions func([]lockfile.Provider) bool
+}
+
+// Init returns the last attempt.
+func (i *Installer) Init(ctx context.Context, request InitRequest) (Output, error) {
+	cli, workdir, args := request.CLI, request.Workdir, request.Args
 	cache, usable := i.prepareCache(cli, workdir)
 	if !usable {
-		return cli.Capture(ctx, workdir, args...)
+		return i.initPlainly(ctx, cli, workdir, args)
 	}
-	out, err := i.initFromCache(ctx, cli, workdir, cache, args)
+	out, err := i.initFromCache(ctx, request, cache)
 	if err != nil || !out.Failed() || i.lockFileMatchesCache(cache, workdir) {
 		return out, err
 	}
@@ -60,7 +71,7 @@ func (i *Installer) InitWith(ctx context.Context, cli CLI, workdir Workdir, args
 	if err := os.MkdirAll(private, 0o750); err != nil {
 		return out, err
 	}
-	return cli.Capture(ctx, workdir.With("TF_PLUGIN_CACHE_DIR="+private), args...)
+	return i.initPlainly(ctx, cli, workdir.With("TF_PLUGIN_CACHE_DIR="+private), args)
 }
 
 // prepareCache returns the user's cache or ours. Where neither can be made, each root installs its own providers.
@@ -68,17 +79,22 @@ func (i *Installer) prepareCache(cli CLI, workdir Workdir) (cache string, usable
 	if cache := pluginCache(cli, workdir); cache != "" {
 		return cache, os.MkdirAll(cache, 0o750) == nil
 	}
+	if i.Cache == "" {
+		return "", false
+	}
 	ignoreFile := filepath.Join(i.Cache, ".gitignore")
 	return i.Cache, os.MkdirAll(i.Cache, 0o750) == nil && os.WriteFile(ignoreFile, []byte("*\n"), 0o600) == nil
 }
 
-func (i *Installer) initFromCache(ctx context.Context, cli CLI, workdir Workdir, cache string, args []string) (Output, error) {
-	workdir = workdir.With("TF_PLUGIN_CACHE_DIR="+cache).
+func (i *Installer) initFromCache(ctx context.Context, request InitRequest, cache string) (Output, error) {
+	cli, args := request.CLI, request.Args
+	workdir := request.Workdir.With("TF_PLUGIN_CACHE_DIR="+cache).
 		WithDefault("TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE", "true")
 	unlock := i.lock(ctx, cache)
 	if i.hasAllProviders(workdir, cache) {
 		unlock()
-		out, err := cli.Capture(ctx, workdir, append(slices.Clip(args), "-plugin-dir="+cache)...)
+		request.Workdir, request.Args = workdir, append(slices.Clip(args), "-plugin-dir="+cache)
+		out, err := i.initWithLinks(ctx, request, cache)
 		// For a provider that the lock file lacks, Terraform lists the folders that it searched.
 		if err != nil || !out.Failed() || !strings.Contains(out.Stdout+out.Stderr, cache) {
 			return out, err
@@ -86,11 +102,69 @@ func (i *Installer) initFromCache(ctx context.Context, cli CLI, workdir Workdir,
 		unlock = i.lock(ctx, cache)
 	}
 	defer unlock()
-	out, err := cli.Capture(ctx, workdir, args...)
+	out, err := i.initPlainly(ctx, cli, workdir, args)
 	if _, statErr := os.Stat(workdir.Path(lockfile.Name)); err == nil && !out.Failed() && statErr != nil {
 		i.providerless.Store(workdir.Dir, true)
 	}
 	return out, err
+}
+
+// initPlainly leaves the providers to Terraform, and notes that it has checked them.
+func (i *Installer) initPlainly(ctx context.Context, cli CLI, workdir Workdir, args []string) (Output, error) {
+	out, err := cli.Capture(ctx, workdir, args...)
+	// With -lockfile=readonly, the lock file need not have the checksum that init has found.
+	flags, _ := EnvFlags(workdir, "init")
+	if err == nil && strings.Contains(out.Stdout, "has been successfully initialized") && !out.Failed() &&
+		flags.Values("-lockfile") == nil && cli.CanReattach(workdir) {
+		locked, _ := lockfile.Read(workdir.Dir)
+		for _, provider := range locked {
+			i.Checksums.NoteInstalled(provider, provider.PackageDir(workdir.DataPath("providers")))
+		}
+	}
+	return out, err
+}
+
+// initWithLinks spares Terraform the hashing of the cached packages, which it does several times in one init. It tells
+// Terraform that the providers are running, so that it leaves them alone, and makes the checks and the links itself.
+// Where a check fails, Terraform gets to say why.
+func (i *Installer) initWithLinks(ctx context.Context, request InitRequest, cache string) (Output, error) {
+	cli, workdir := request.CLI, request.Workdir
+	locked, _ := lockfile.Read(workdir.Dir)
+	endpoints := map[string]Endpoint{}
+	for _, provider := range locked {
+		if i.Checksums.Match(provider, provider.PackageDir(cache)) {
+			endpoints[provider.Address] = Endpoint{Socket: os.DevNull, Protocol: 5}
+		}
+	}
+	if len(locked) > 0 && len(endpoints) == len(locked) && cli.CanReattach(workdir) {
+		out, err := cli.Capture(ctx, workdir.Reattached(endpoints), request.Args...)
+		// Only a provider that stores the state is called during init.
+		if err != nil || out.Failed() && !strings.Contains(out.Stderr, UnreachableProvider) {
+			return out, err
+		}
+		// Init has dropped the entries that nothing needs.
+		locked, _ = lockfile.Read(workdir.Dir)
+		if !out.Failed() && request.AllowsVersions(locked) && linkPackages(workdir, locked, cache) == nil {
+			return out, nil
+		}
+	}
+	return cli.Capture(ctx, workdir, request.Args...)
+}
+
+// linkPackages installs cached packages as init does.
+func linkPackages(workdir Workdir, locked []lockfile.Provider, cache string) error {
+	for _, provider := range locked {
+		link := provider.PackageDir(workdir.DataPath("providers"))
+		target, err := filepath.EvalSymlinks(provider.PackageDir(cache))
+		if present, _ := filepath.EvalSymlinks(link); err == nil && present != target {
+			// Anything else in the link's place is left to Terraform.
+			err = cmp.Or(os.MkdirAll(filepath.Dir(link), 0o750), os.Symlink(provider.PackageDir(cache), link))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // lock keeps out the other inits of this process, and of any other tfassert.
@@ -122,18 +196,10 @@ func (i *Installer) hasAllProviders(workdir Workdir, cache string) bool {
 }
 
 // lockFileMatchesCache reports whether the root's lock file has the checksum of each of its providers that is cached.
-// That reads whole packages, so it is asked only after a failure.
 func (i *Installer) lockFileMatchesCache(cache string, workdir Workdir) bool {
 	providers, _ := lockfile.Read(workdir.Dir)
 	return !slices.ContainsFunc(providers, func(provider lockfile.Provider) bool {
-		dir, err := filepath.EvalSymlinks(provider.PackageDir(cache))
-		return err == nil && len(provider.Hashes) > 0 && !slices.Contains(provider.Hashes, i.checksum(dir))
-	})
-}
-
-func (i *Installer) checksum(packageDir string) string {
-	return i.checksums.Get(packageDir, func() string {
-		checksum, _ := dirhash.HashDir(packageDir, "", dirhash.Hash1)
-		return checksum
+		dir := provider.PackageDir(cache)
+		return regularfile.PathExists(dir) && len(provider.Hashes) > 0 && !i.Checksums.Match(provider, dir)
 	})
 }

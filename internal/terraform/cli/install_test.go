@@ -15,11 +15,12 @@ func TestAccInstallerNeedsNoCacheOfItsOwn(t *testing.T) {
 	t.Parallel()
 	m := tftest.NewModule(t, map[string]string{"main.tf": tftest.RequiredProviders, "file": ""})
 	// Nothing can be made below a file, not even by root.
-	installer := &Installer{Cache: filepath.Join(m.Dir, "file", "providers")}
+	installer := &Installer{Cache: filepath.Join(m.Dir, "file", "providers"), Checksums: new(lockfile.Checksums)}
 	usersCache := t.TempDir()
 	for _, cache := range []string{"", usersCache} {
 		workdir := Workdir{Dir: m.Dir, Env: m.Env}.With("TF_DATA_DIR="+t.TempDir(), "TF_PLUGIN_CACHE_DIR="+cache)
-		if out, err := installer.InitWith(t.Context(), CLI{Path: tftest.Terraform(t).Path}, workdir, "init", "-no-color"); err != nil || out.Failed() {
+		request := InitRequest{CLI: CLI{Path: tftest.Terraform(t).Path}, Workdir: workdir, Args: []string{"init", "-no-color"}}
+		if out, err := installer.Init(t.Context(), request); err != nil || out.Failed() {
 			t.Fatalf("with the cache %q: %v\n%+v", cache, err, out)
 		}
 	}

@@ -137,6 +137,8 @@ func (b *Backend) UsesVariables() (found bool) {
 type ProviderRequirement struct {
 	Position Position
 	Source   string
+	// version is nil if there is no constraint.
+	version hclsyntax.Expression
 }
 
 // Calls reports whether any expression in the block calls the function.

@@ -238,11 +238,15 @@ func decodeRequirement(entry *hclsyntax.Attribute) *ProviderRequirement {
 	requirement := &ProviderRequirement{Position: PositionOf(entry.SrcRange)}
 	object, isObject := entry.Expr.(*hclsyntax.ObjectConsExpr)
 	if !isObject {
+		requirement.version = entry.Expr
 		return requirement
 	}
 	for _, item := range object.Items {
-		if DottedName(item.KeyExpr) == "source" {
+		switch DottedName(item.KeyExpr) {
+		case "source":
 			requirement.Source = constantString(item.ValueExpr)
+		case "version":
+			requirement.version = item.ValueExpr
 		}
 	}
 	return requirement

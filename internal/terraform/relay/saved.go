@@ -16,55 +16,36 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
-// planContents is what must be known of a plan to answer for its providers.
-type planContents interface {
-	// terraformVersion returns the number of the version that will show the plan.
-	terraformVersion() (string, error)
-	// neededTypes returns at least those of the providers' types that the plan has.
-	neededTypes(providers []*provider) ([]string, error)
-}
-
 // savedPlan is a plan that we can open.
 type savedPlan struct {
 	file   *planfile.File
 	source once.Value[*planfile.Source]
 }
 
-func (s *savedPlan) terraformVersion() (string, error) {
-	return s.file.TerraformVersion()
-}
-
-// neededTypes returns the providers' types that occur as a word in the plan's source or states. Every change and
-// all drift is to an object in one of those. A type too many does no harm, and a missing one fails the "show".
-func (s *savedPlan) neededTypes(providers []*provider) ([]string, error) {
-	types := map[string]bool{}
-	search := func(text []byte) {
-		for word := range bytes.FieldsFuncSeq(text, endsName) {
-			if slices.ContainsFunc(providers, func(p *provider) bool { return p.hasType(word) }) {
-				types[string(word)] = true
-			}
-		}
-	}
+// words returns those in the plan's source and states, or nil if it cannot tell. Every change and all drift is to an
+// object in one of those.
+func (s *savedPlan) words() map[string]bool {
+	words := map[string]bool{}
 	for _, read := range []func() (planfile.StateJSON, error){s.file.State, s.file.PreviousState} {
 		state, err := read()
 		if err != nil {
-			return nil, err
+			return nil
 		}
-		search(state)
+		addWords(words, state)
 	}
 	source, err := s.source.Try(s.file.Source)
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	for module := range graph.Set(slices.Collect(maps.Values(source.Modules))) {
 		if module.Err != nil {
-			return nil, module.Err
+			return nil
 		}
 		for _, content := range module.Files {
-			search(content)
+			addWords(words, content)
 		}
 	}
-	return slices.Collect(maps.Keys(types)), nil
+	return words
 }
 
 // constVariables returns the plan's values of the root module's variables that have a const argument.
@@ -106,27 +87,16 @@ func constVariablesIn(fileName string, content []byte) (names []string) {
 	return names
 }
 
-func endsName(r rune) bool {
-	return !strings.ContainsRune("_-", r) && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-}
-
-// encryptedPlan is one that only OpenTofu can open. Serving all types is slower, and still beats starting a large
-// provider.
-type encryptedPlan struct {
-	askVersion func() (string, error)
-}
-
-func (e encryptedPlan) terraformVersion() (string, error) {
-	version, err := e.askVersion()
-	return versionNumber(version), err
-}
-
-func (encryptedPlan) neededTypes(providers []*provider) (types []string, _ error) {
-	for _, p := range providers {
-		for _, schemas := range p.kinds() {
-			types = slices.AppendSeq(types, maps.Keys(schemas))
+// addWords adds the words of a text that can be the name of a type. One too many does no harm.
+func addWords(words map[string]bool, text []byte) {
+	const longestType = 200
+	for word := range bytes.FieldsFuncSeq(text, endsName) {
+		if len(word) <= longestType && !words[string(word)] {
+			words[string(word)] = true
 		}
 	}
-	slices.Sort(types)
-	return slices.Compact(types), nil
+}
+
+func endsName(r rune) bool {
+	return !strings.ContainsRune("_-", r) && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,10 +14,12 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/planfile"
 )
 
-// Request names a saved plan, and the initialised root that made it.
-type Request struct {
+// ShowRequest names a saved plan, and the initialised root that made it.
+type ShowRequest struct {
 	CLI     cli.CLI
 	Workdir cli.Workdir
 	// PlanFile is absolute.
@@ -33,9 +36,39 @@ type Shown struct {
 	Text string
 }
 
+// Show returns what "show" prints for the plan. It asks a provider for nothing but its schemas.
+func (r *Relay) Show(ctx context.Context, request ShowRequest) (Shown, error) {
+	// Only OpenTofu can open a plan that it has encrypted.
+	types := func() map[string]bool { return nil }
+	if file, err := planfile.Open(request.PlanFile); err == nil {
+		defer file.Close()
+		saved := &savedPlan{file: file}
+		var remove func()
+		if request, remove, err = request.withConstVariables(saved); err != nil {
+			return Shown{}, err
+		}
+		defer remove()
+		types = saved.words
+	}
+	if locked, _ := lockfile.Read(request.Workdir.Dir); len(locked) > 0 && request.CLI.CanReattach(request.Workdir) {
+		options := sessionOptions{find: r.anyVerified, types: types, onMiss: func() {}}
+		if s, err := r.serve(ctx, request.Workdir, locked, options); err == nil {
+			relayed := request
+			relayed.Workdir = s.workdir
+			shown, err := relayed.run(ctx)
+			s.close()
+			// A wrapper can hide a failure.
+			if err == nil && bytes.Contains(shown.JSON, []byte(`{"format_version"`)) && (shown.Text != "") == request.WantText {
+				return shown, nil
+			}
+		}
+	}
+	return request.run(ctx)
+}
+
 // withConstVariables returns the request with the plan's own values of its const variables, in a file that remove
 // deletes. Terraform needs them to find the modules, and "show" looks for them everywhere but in the plan.
-func (r Request) withConstVariables(saved *savedPlan) (_ Request, remove func(), _ error) {
+func (r ShowRequest) withConstVariables(saved *savedPlan) (_ ShowRequest, remove func(), _ error) {
 	values := saved.constVariables()
 	if len(values) == 0 {
 		return r, func() {}, nil
@@ -59,7 +92,7 @@ func (r Request) withConstVariables(saved *savedPlan) (_ Request, remove func(),
 }
 
 // run starts the two forms of "show" side by side.
-func (r Request) run(ctx context.Context) (Shown, error) {
+func (r ShowRequest) run(ctx context.Context) (Shown, error) {
 	var text []byte
 	var textErr error
 	var beside sync.WaitGroup
