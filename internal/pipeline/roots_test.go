@@ -96,7 +96,7 @@ func TestAccProvidersAreUnpackedOnce(t *testing.T) {
 	p := newProject(t, files{"a/main.tf": config, "b/main.tf": config, "c/main.tf": config})
 	cliConfig, archive := packMirror(t)
 	p = p.with("TF_CLI_CONFIG_FILE=" + cliConfig)
-	p.run(0, "plan", "?").started("init=3 plan=3")
+	p.run(0, "plan", "?").started("init=3 plan=3 show=3")
 	cached, err := os.Stat(p.glob(".terraform/tfassert/providers/*/*/*/*/*/*")[0])
 	must(t, err)
 
@@ -113,7 +113,7 @@ func TestAccProvidersAreUnpackedOnce(t *testing.T) {
 	must(t, os.Remove(archive))
 	p.Write("d/main.tf", config)
 	p.Write("d/.terraform.lock.hcl", locks)
-	p.run(0, "plan", "?").started("init=1 plan=4")
+	p.run(0, "plan", "?").started("init=1 plan=4 show=4")
 	for _, file := range p.glob("?/.terraform/providers/*/*/*/*/*/*") {
 		// Without the right to make links, as on Windows, Terraform copies from the cache.
 		if info, err := os.Stat(file); err != nil || runtime.GOOS != "windows" && (!os.SameFile(info, cached) || !info.ModTime().Equal(cached.ModTime())) {

@@ -160,7 +160,7 @@ func TestAccApplyInAFreshCheckout(t *testing.T) {
 	if next.Read("app/.terraform.lock.hcl") != p.Read("app/.terraform.lock.hcl") || next.Read("tfassert-out/.gitignore") != "*\n" {
 		t.Error("the lock file or .gitignore was not restored")
 	}
-	next.run(0, "plan").roots("app/a=unchanged", "app/b=unchanged").started("plan=2")
+	next.run(0, "plan").roots("app/a=unchanged", "app/b=unchanged").started("plan=2 show=2")
 }
 
 func TestAccEphemeralVariable(t *testing.T) {

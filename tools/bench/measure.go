@@ -136,7 +136,8 @@ func (l *lab) run(dir, script string, exitCode int) sample {
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return sample{elapsed.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), max(peak, summed) / 1e6}
+	peak = cmp.Or(summed, peak)
+	return sample{elapsed.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak / 1e6}
 }
 
 // summary is the median and the range.

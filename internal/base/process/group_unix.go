@@ -5,6 +5,7 @@ package process
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -14,6 +15,8 @@ import (
 type group struct {
 	handle
 	leader *os.Process
+	// watcher may be nil.
+	watcher *watcher
 }
 
 func startGroup(cmd *exec.Cmd, endWithParent bool) (*group, error) {
@@ -26,13 +29,25 @@ func startGroup(cmd *exec.Cmd, endWithParent bool) (*group, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return &group{leader: cmd.Process}, nil
+	g := &group{leader: cmd.Process}
+	if endWithParent && runtime.GOOS != "linux" {
+		// The child runs even if it cannot be watched.
+		g.watcher, _ = startWatcher(cmd.Process.Pid)
+	}
+	return g, nil
 }
 
 func (g *group) interrupt() { _ = g.leader.Signal(os.Interrupt) }
 func (g *group) terminate() { g.signal(syscall.SIGTERM) }
 func (g *group) kill()      { g.signal(syscall.SIGKILL) }
-func (g *group) release()   { g.use(func() { g.released = true }) }
+
+func (g *group) release() {
+	g.use(func() {
+		if g.released = true; g.watcher != nil {
+			g.watcher.dismiss()
+		}
+	})
+}
 
 func (g *group) signal(signal syscall.Signal) {
 	g.use(func() { _ = syscall.Kill(-g.leader.Pid, signal) })

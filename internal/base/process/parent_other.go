@@ -4,5 +4,5 @@ package process
 
 import "syscall"
 
-// tieToParent does nothing, because macOS has no signal for a parent's death.
+// tieToParent does nothing, because macOS has no signal for a parent's death. A [watcher] stands in.
 func tieToParent(*syscall.SysProcAttr) {}

@@ -28,7 +28,7 @@ type Command struct {
 	// What a nil or failed writer does not take is discarded: the child never sees a closed pipe.
 	// A file goes to the child as it is, and so stays open if we die.
 	Stdout, Stderr io.Writer
-	// EndWithParent has the system kill the child if we die. Linux and Windows can do that.
+	// EndWithParent has the child killed if we die.
 	EndWithParent bool
 }
 

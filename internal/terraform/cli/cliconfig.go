@@ -81,3 +81,16 @@ func pluginCache(c CLI, workdir Workdir) string {
 	}
 	return workdir.Path(dir)
 }
+
+// unconditionalMirrors returns the absolute paths of the filesystem mirrors that may serve any provider.
+func (c cliConfig) unconditionalMirrors() (paths []string) {
+	for _, methods := range c.ProviderInstallation {
+		mirrors, _ := methods["filesystem_mirror"].([]map[string]any)
+		for _, mirror := range mirrors {
+			if path, _ := mirror["path"].(string); len(mirror) == 1 && filepath.IsAbs(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -58,6 +57,13 @@ type InitRequest struct {
 // Init returns the last attempt.
 func (i *Installer) Init(ctx context.Context, request InitRequest) (Output, error) {
 	cli, workdir, args := request.CLI, request.Workdir, request.Args
+	for _, mirror := range readCLIConfig(cli, workdir).unconditionalMirrors() {
+		if i.hasAllProviders(workdir, mirror) {
+			if out, done, err := i.initWithLinks(ctx, request, mirror); done {
+				return out, err
+			}
+		}
+	}
 	cache, usable := i.prepareCache(cli, workdir)
 	if !usable {
 		return i.initPlainly(ctx, cli, workdir, args)
@@ -93,10 +99,12 @@ func (i *Installer) initFromCache(ctx context.Context, request InitRequest, cach
 	unlock := i.lock(ctx, cache)
 	if i.hasAllProviders(workdir, cache) {
 		unlock()
-		request.Workdir, request.Args = workdir, append(slices.Clip(args), "-plugin-dir="+cache)
-		out, err := i.initWithLinks(ctx, request, cache)
-		// For a provider that the lock file lacks, Terraform lists the folders that it searched.
-		if err != nil || !out.Failed() || !strings.Contains(out.Stdout+out.Stderr, cache) {
+		request.Workdir = workdir
+		if out, done, err := i.initWithLinks(ctx, request, cache); done {
+			return out, err
+		}
+		out, err := cli.Capture(ctx, workdir, append(slices.Clip(args), "-plugin-dir="+cache)...)
+		if err != nil || !out.lacksProviderIn(cache) {
 			return out, err
 		}
 		unlock = i.lock(ctx, cache)
@@ -122,49 +130,6 @@ func (i *Installer) initPlainly(ctx context.Context, cli CLI, workdir Workdir, a
 		}
 	}
 	return out, err
-}
-
-// initWithLinks spares Terraform the hashing of the cached packages, which it does several times in one init. It tells
-// Terraform that the providers are running, so that it leaves them alone, and makes the checks and the links itself.
-// Where a check fails, Terraform gets to say why.
-func (i *Installer) initWithLinks(ctx context.Context, request InitRequest, cache string) (Output, error) {
-	cli, workdir := request.CLI, request.Workdir
-	locked, _ := lockfile.Read(workdir.Dir)
-	endpoints := map[string]Endpoint{}
-	for _, provider := range locked {
-		if i.Checksums.Match(provider, provider.PackageDir(cache)) {
-			endpoints[provider.Address] = Endpoint{Socket: os.DevNull, Protocol: 5}
-		}
-	}
-	if len(locked) > 0 && len(endpoints) == len(locked) && cli.CanReattach(workdir) {
-		out, err := cli.Capture(ctx, workdir.Reattached(endpoints), request.Args...)
-		// Only a provider that stores the state is called during init.
-		if err != nil || out.Failed() && !strings.Contains(out.Stderr, UnreachableProvider) {
-			return out, err
-		}
-		// Init has dropped the entries that nothing needs.
-		locked, _ = lockfile.Read(workdir.Dir)
-		if !out.Failed() && request.AllowsVersions(locked) && linkPackages(workdir, locked, cache) == nil {
-			return out, nil
-		}
-	}
-	return cli.Capture(ctx, workdir, request.Args...)
-}
-
-// linkPackages installs cached packages as init does.
-func linkPackages(workdir Workdir, locked []lockfile.Provider, cache string) error {
-	for _, provider := range locked {
-		link := provider.PackageDir(workdir.DataPath("providers"))
-		target, err := filepath.EvalSymlinks(provider.PackageDir(cache))
-		if present, _ := filepath.EvalSymlinks(link); err == nil && present != target {
-			// Anything else in the link's place is left to Terraform.
-			err = cmp.Or(os.MkdirAll(filepath.Dir(link), 0o750), os.Symlink(provider.PackageDir(cache), link))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // lock keeps out the other inits of this process, and of any other tfassert.

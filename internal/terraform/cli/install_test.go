@@ -20,6 +20,7 @@ func TestAccInstallerNeedsNoCacheOfItsOwn(t *testing.T) {
 	for _, cache := range []string{"", usersCache} {
 		workdir := Workdir{Dir: m.Dir, Env: m.Env}.With("TF_DATA_DIR="+t.TempDir(), "TF_PLUGIN_CACHE_DIR="+cache)
 		request := InitRequest{CLI: CLI{Path: tftest.Terraform(t).Path}, Workdir: workdir, Args: []string{"init", "-no-color"}}
+		request.AllowsVersions = func([]lockfile.Provider) bool { return false }
 		if out, err := installer.Init(t.Context(), request); err != nil || out.Failed() {
 			t.Fatalf("with the cache %q: %v\n%+v", cache, err, out)
 		}

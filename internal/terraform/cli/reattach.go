@@ -13,8 +13,6 @@ const (
 	// NoRelayVariable names the environment variable that, with any value, leaves all providers to Terraform.
 	NoRelayVariable  = "TFASSERT_NO_RELAY"
 	reattachVariable = "TF_REATTACH_PROVIDERS"
-	// UnreachableProvider is in the error of a Terraform that cannot connect to an [Endpoint].
-	UnreachableProvider = "Reattachment process not found"
 )
 
 // Endpoint is where a provider is served, and in which version of the plugin protocol.
@@ -47,4 +45,9 @@ func (c CLI) CanReattach(w Workdir) bool {
 	})
 	return runtime.GOOS != "windows" && w.Getenv(NoRelayVariable) == "" && w.Getenv(reattachVariable) == "" &&
 		!asksForProviderLogs && !c.HasDevOverrides(w)
+}
+
+// IsAboutUnreachableProvider recognises the error of a Terraform that cannot connect to an [Endpoint].
+func IsAboutUnreachableProvider(text string) bool {
+	return strings.Contains(strings.ToLower(strings.Join(strings.Fields(text), " ")), "reattachment process not found")
 }

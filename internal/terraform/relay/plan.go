@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
@@ -77,7 +76,7 @@ func (r *Relay) planWith(
 
 // couldNotReachUs recognises the error of a Terraform that a wrapper runs in a container, and that has planned nothing.
 func couldNotReachUs(d cli.Diagnostic) bool {
-	return strings.Contains(d.Summary+d.Detail, cli.UnreachableProvider)
+	return cli.IsAboutUnreachableProvider(d.Summary + d.Detail)
 }
 
 // wordsIn returns the words in the files of every module, which include each type that they name. It is nil if a file

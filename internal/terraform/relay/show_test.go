@@ -1,3 +1,5 @@
+//go:build unix
+
 package relay
 
 import (
@@ -23,49 +25,41 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func newCache(t *testing.T) *Cache {
-	t.Helper()
-	cache := &Cache{}
-	t.Cleanup(cache.Close)
-	return cache
-}
-
-func planned(t *testing.T, m *tftest.Module, args ...string) Request {
+func planned(t *testing.T, m *tftest.Module, args ...string) ShowRequest {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "tfplan")
 	m.Want(0, append([]string{"plan", "-out=" + file}, args...)...)
 	program := tftest.Terraform(t)
-	return Request{CLI: cli.CLI{Path: program.Path, OpenTofu: program.OpenTofu}, Workdir: cli.Workdir{Dir: m.Dir, Env: m.Env}, PlanFile: file, WantText: true}
+	return ShowRequest{CLI: cli.CLI{Path: program.Path, OpenTofu: program.OpenTofu}, Workdir: cli.Workdir{Dir: m.Dir, Env: m.Env}, PlanFile: file, WantText: true}
 }
 
-// warm has the cache fetch the root's schemas, however small.
-func warm(t *testing.T, cache *Cache, request Request) {
+// warm has the relay check the root's providers, and ask them for their schemas.
+func warm(t *testing.T, relay *Relay, request ShowRequest) {
 	t.Helper()
-	for range showsToRepayForSmall {
-		cache.await(t.Context(), request)
-	}
+	_, err := relay.Show(t.Context(), request)
+	must(t, err)
 }
 
 // withBrokenProviders returns the request in a copy of the root's data directory whose providers cannot run.
-func withBrokenProviders(t *testing.T, request Request) Request {
+func withBrokenProviders(t *testing.T, request ShowRequest) ShowRequest {
 	t.Helper()
 	request.Workdir = request.Workdir.With("TF_DATA_DIR=" + t.TempDir())
 	providers, err := lockfile.Read(request.Workdir.Dir)
 	must(t, err)
 	for _, provider := range providers {
-		dir := provider.PackageDir(providersDir(request.Workdir))
+		dir := provider.PackageDir(request.Workdir.DataPath("providers"))
 		must(t, os.MkdirAll(dir, 0o750))
 		must(t, os.WriteFile(filepath.Join(dir, "terraform-provider-"+filepath.Base(provider.Address)), []byte("broken"), 0o600))
 	}
 	return request
 }
 
-// sameAsPlain fails the test unless the cache prints the bytes of a plain show of the request, when it is given another.
-func sameAsPlain(t *testing.T, cache *Cache, request, other Request) Shown {
+// sameAsPlain fails the test unless the relay prints the bytes of a plain show of the request, when it is given another.
+func sameAsPlain(t *testing.T, relay *Relay, request, other ShowRequest) Shown {
 	t.Helper()
 	want, err := request.run(t.Context())
 	must(t, err)
-	got, err := cache.Show(t.Context(), other)
+	got, err := relay.Show(t.Context(), other)
 	must(t, err)
 	if diff := cmp.Diff(string(want.JSON)+want.Text, string(got.JSON)+got.Text); diff != "" || got.Text == "" {
 		t.Fatalf("this is not what a plain show prints:\n%s", diff)
@@ -74,10 +68,10 @@ func sameAsPlain(t *testing.T, cache *Cache, request, other Request) Shown {
 }
 
 // cheapAndSame also proves that no provider was started.
-func cheapAndSame(t *testing.T, cache *Cache, request Request) Shown {
+func cheapAndSame(t *testing.T, relay *Relay, request ShowRequest) Shown {
 	t.Helper()
-	warm(t, cache, request)
-	return sameAsPlain(t, cache, request, withBrokenProviders(t, request))
+	warm(t, relay, request)
+	return sameAsPlain(t, relay, request, withBrokenProviders(t, request))
 }
 
 func has(t *testing.T, text string, parts ...string) {
@@ -110,9 +104,9 @@ module "child" { source = "./child" }
 	})
 	m.UseProviders(tftest.Random, tftest.Local)
 	m.Want(0, "init")
-	cache := newCache(t)
+	relay := new(Relay)
 	create := planned(t, m)
-	cheapAndSame(t, cache, create)
+	cheapAndSame(t, relay, create)
 
 	m.Want(0, "apply", create.PlanFile)
 	must(t, os.Remove(filepath.Join(m.Dir, "drifts")))
@@ -121,23 +115,20 @@ module "child" { source = "./child" }
 		ephemeral = `ephemeral "random_password" "e" { length = 9 }`
 	}
 	m.Write("main.tf", config+ephemeral+"\nimport {\n to = random_uuid.u\n id = \"aabbccdd-eeff-0011-2233-445566778899\"\n}\nresource \"random_uuid\" \"u\" {}")
-	shown := cheapAndSame(t, cache, planned(t, m, "-var=revision=2"))
+	shown := cheapAndSame(t, relay, planned(t, m, "-var=revision=2"))
 	has(t, shown.Text, "must be replaced", "will be destroyed", "will be imported", "updated in-place", "has been deleted", "(sensitive value)")
 	if strings.Contains(shown.Text, "hunter2") {
 		t.Errorf("a secret is shown:\n%s", shown.Text)
 	}
-	cheapAndSame(t, cache, planned(t, m, "-destroy"))
+	cheapAndSame(t, relay, planned(t, m, "-destroy"))
 	m.Write("main.tf", config)
 	request := planned(t, m, "-refresh-only")
-	cheapAndSame(t, cache, request)
+	cheapAndSame(t, relay, request)
 
-	request.Workdir = request.Workdir.With(PlainShowVariable + "=1")
-	warm(t, cache, request)
-	if _, err := cache.Show(t.Context(), withBrokenProviders(t, request)); err == nil {
-		t.Errorf("no provider was started, in spite of %s", PlainShowVariable)
-	}
-	if left, _ := filepath.Glob(filepath.Join(m.Dir, ".terraform", "tfassert*")); left != nil {
-		t.Errorf("these were left behind: %v", left)
+	request.Workdir = request.Workdir.With(cli.NoRelayVariable + "=1")
+	warm(t, relay, request)
+	if _, err := relay.Show(t.Context(), withBrokenProviders(t, request)); err == nil {
+		t.Errorf("no provider was started, in spite of %s", cli.NoRelayVariable)
 	}
 }
 
@@ -174,9 +165,9 @@ resource "aws_ssm_parameter" "password" {
 		t.Fatalf("the bucket was not made: %v %s", err, body)
 	}
 	m.Want(0, "init")
-	request, cache := planned(t, m), newCache(t)
-	cache.Prefetch(request.CLI, request.Workdir)
-	shown := sameAsPlain(t, cache, request, withBrokenProviders(t, request))
+	request, relay := planned(t, m), new(Relay)
+	warm(t, relay, request)
+	shown := sameAsPlain(t, relay, request, withBrokenProviders(t, request))
 	has(t, shown.Text, "1 to import", "(sensitive value)")
 	if action != "" {
 		has(t, string(shown.JSON), `"action_invocations"`, `"identity"`)
@@ -204,7 +195,7 @@ resource "random_password" "p" { length = 9 }`})
 	m.Want(0, "init", passphrase)
 	request := planned(t, m, passphrase)
 	request.Variables = cli.Flags{passphrase}
-	has(t, cheapAndSame(t, newCache(t), request).Text, "(sensitive value)")
+	has(t, cheapAndSame(t, new(Relay), request).Text, "(sensitive value)")
 }
 
 func TestAccConstVariablesComeFromThePlan(t *testing.T) {
@@ -216,32 +207,7 @@ func TestAccConstVariablesComeFromThePlan(t *testing.T) {
 		"chosen/main.tf":   `resource "terraform_data" "chosen" {}`,
 	})
 	m.Want(0, "init", `-var=modules=["./chosen"]`)
-	shown, err := newCache(t).Show(t.Context(), planned(t, m, `-var=modules=["./chosen"]`))
+	shown, err := new(Relay).Show(t.Context(), planned(t, m, `-var=modules=["./chosen"]`))
 	must(t, err)
 	has(t, shown.Text, "module.m.terraform_data.chosen")
-}
-
-func TestUnknownSchemasAreRefused(t *testing.T) {
-	t.Parallel()
-	const known = `Installing...
-{"format_version":"1.0","provider_schemas":{"a/b/c":{"provider":{"block":{}},"resource_schemas":{"c_unused":{"later":1},"c_used":{"version":0,"block":{
-"attributes":{"a":{"nested_type":{"attributes":{"b":{"type":"string","sensitive":true}},"nesting_mode":"single"}}},
-"block_types":{"d":{"nesting_mode":"list","block":{}}}}}},"resource_identity_schemas":{"c_used":{"attributes":{"id":{"type":"number"}}}}}}}`
-	decode := func(output string) error {
-		p, err := parseProvider([]byte(output), "a/b/c", "1.15.5")
-		if err == nil {
-			_, err = p.answersFor([]string{"c_used"})
-		}
-		return err
-	}
-	must(t, decode(known))
-	changes := map[string]string{`"1.0"`: `"2.0"`, `"single"`: `"tree"`, `"list"`: `"tree"`, `"string"`: `"secret"`, `"a/b/c"`: `"a/b/d"`}
-	for _, member := range []string{`"provider":`, `"version":`, `"block_types":`, `"nested_type":`, `"sensitive":`, `"nesting_mode":"single"`, `"nesting_mode":"list"`, `"type":"number"`} {
-		changes[member] = `"later":true,` + member
-	}
-	for old, changed := range changes {
-		if decode(strings.Replace(known, old, changed, 1)) == nil {
-			t.Errorf("%s was let through", changed)
-		}
-	}
 }

@@ -74,11 +74,11 @@ func (v vaults) root(version string, env ...string) *tftest.Module {
 	return m
 }
 
-// The cache first gets the schema that hides secrets. Newer versions keep most such marks in the plan too,
+// The relay first gets the schema that hides secrets. Newer versions keep most such marks in the plan too,
 // so only a mark too many is sure to show on all of them.
 func TestAccNoRootGetsTheSchemaOfAnotherProvider(t *testing.T) {
 	t.Parallel()
-	v, cache := newVaults(t), newCache(t)
+	v, relay := newVaults(t), new(Relay)
 	wantSecrets := func(name string, shown Shown, want int) {
 		t.Helper()
 		if got := strings.Count(shown.Text, "hunter2"); got != want {
@@ -86,23 +86,24 @@ func TestAccNoRootGetsTheSchemaOfAnotherProvider(t *testing.T) {
 		}
 	}
 	first := v.root("1.0.0")
-	wantSecrets("the first version", cheapAndSame(t, cache, planned(t, first)), 0)
-	wantSecrets("another version", cheapAndSame(t, cache, planned(t, v.root("2.0.0"))), 10)
-	wantSecrets("another environment", cheapAndSame(t, cache, planned(t, v.root("1.0.0", "VAULT_PUBLIC=1"))), 10)
+	wantSecrets("the first version", cheapAndSame(t, relay, planned(t, first)), 0)
+	wantSecrets("another version", cheapAndSame(t, relay, planned(t, v.root("2.0.0"))), 10)
+	wantSecrets("another environment", cheapAndSame(t, relay, planned(t, v.root("1.0.0", "VAULT_PUBLIC=1"))), 10)
 
 	twin := planned(t, v.root("1.0.0", "TF_VAR_name=twin", "TF_WORKSPACE=default"))
-	wantSecrets("the same provider, with no fetch", sameAsPlain(t, cache, twin, withBrokenProviders(t, twin)), 0)
+	wantSecrets("the same provider, with no fetch", sameAsPlain(t, relay, twin, withBrokenProviders(t, twin)), 0)
 
 	v.configure(fmt.Sprintf(`dev_overrides { "test/vault" = %q }`, v.packageDir("registry.terraform.io", "2.0.0")))
 	overridden := planned(t, first)
-	wantSecrets("dev_overrides", sameAsPlain(t, cache, overridden, overridden), 10)
+	wantSecrets("dev_overrides", sameAsPlain(t, relay, overridden, overridden), 10)
 
 	v.configure("")
 	for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
 		must(t, os.RemoveAll(v.packageDir(host, "1.0.0")))
 		must(t, os.Rename(v.packageDir(host, "2.0.0"), v.packageDir(host, "1.0.0")))
 	}
-	wantSecrets("another build of one version", cheapAndSame(t, cache, planned(t, v.root("1.0.0"))), 10)
+	rebuilt := planned(t, v.root("1.0.0"))
+	wantSecrets("another build of one version", sameAsPlain(t, relay, rebuilt, rebuilt), 10)
 }
 
 func TestAccWrappers(t *testing.T) {
@@ -116,21 +117,17 @@ func TestAccWrappers(t *testing.T) {
 		"passes everything on":     {"exec " + terraform, true},
 		"prints a line of its own": {"echo Installing...; exec " + terraform, true},
 		"drops the variable":       {"unset TF_REATTACH_PROVIDERS; exec " + terraform, false},
-		"has no schemas":           {`[ "$1" != providers ] && exec ` + terraform, false},
 		"fails with the variable":  {`[ -z "$TF_REATTACH_PROVIDERS" ] && exec ` + terraform, false},
 		"hides that failure":       {`[ -z "$TF_REATTACH_PROVIDERS" ] && ` + terraform + "; exit 0", false},
-		"fetches with another version": {
-			`case $1 in version) echo Terraform v1.4.0;; providers) ` + terraform + ` | sed 's/"optional":true/&,"sensitive":true/g';; *) exec ` + terraform + ";; esac", false,
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			request, cache := plain, newCache(t)
+			request, relay := plain, new(Relay)
 			request.CLI.Path = writeScript(t, filepath.Join(t.TempDir(), "terraform"), wrapper.script)
 			if wrapper.cheap {
-				cheapAndSame(t, cache, request)
+				cheapAndSame(t, relay, request)
 			} else {
-				warm(t, cache, request)
-				sameAsPlain(t, cache, plain, request)
+				warm(t, relay, request)
+				sameAsPlain(t, relay, plain, request)
 			}
 		})
 	}
