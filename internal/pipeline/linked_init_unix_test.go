@@ -46,7 +46,7 @@ resource "random_pet" "name" {}`
 		}
 		p.run(1, "plan", "a", "b", "checksum", "constraint", "--jobs=1").
 			roots("a=changed", "b=changed", "checksum=failed", "constraint=failed").
-			has("checksums", "configured version")
+			has("checksums", "< 3.9.0")
 		// Terraform's own link would lead through the cache to the mirror.
 		var targets string
 		for _, link := range p.glob("[ab]/.terraform/providers/*/*/*/*/*") {

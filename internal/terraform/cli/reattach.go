@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,6 +18,8 @@ const (
 type Endpoint struct {
 	Socket   string
 	Protocol int
+	// Pid is of a process that lives while it is served. Terraform 1.5 kills that one if it cannot connect.
+	Pid int
 }
 
 // Reattached returns a copy in which Terraform finds the providers at those endpoints, by their full addresses.
@@ -26,9 +27,9 @@ type Endpoint struct {
 func (w Workdir) Reattached(endpoints map[string]Endpoint) Workdir {
 	providers := map[string]any{}
 	for address, endpoint := range endpoints {
-		// Without Test, Terraform would kill the process when it is done.
+		// Without Test, Terraform would also kill the process when it is done.
 		providers[address] = map[string]any{
-			"Protocol": "grpc", "ProtocolVersion": endpoint.Protocol, "Pid": os.Getpid(), "Test": true,
+			"Protocol": "grpc", "ProtocolVersion": endpoint.Protocol, "Pid": endpoint.Pid, "Test": true,
 			"Addr": map[string]string{"Network": "unix", "String": endpoint.Socket},
 		}
 	}

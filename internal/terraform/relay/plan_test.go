@@ -174,7 +174,9 @@ assert =`, 1),
 			}
 			m.Write("main.tf", strings.Join(chosen, "\n"))
 			m.Want(0, "get")
-			if other := [][]string{{"-destroy"}, {"-refresh=false"}, {"-target=random_pet.name"}}; round > 0 {
+			// Terraform refuses a target that leaves out a move.
+			targets := []string{"-target=random_pet.name", fmt.Sprint("-target=random_id.r", round+9), fmt.Sprint("-target=random_id.r", round+10)}
+			if other := [][]string{{"-destroy"}, {"-refresh=false"}, targets}; round > 0 {
 				compare(t, relay, m, other[random.IntN(len(other))]...).want(t, true, 1)
 			}
 			made := compare(t, relay, m).want(t, true, 1)

@@ -3,7 +3,9 @@ package relay
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 
@@ -16,6 +18,9 @@ type session struct {
 	// dir holds the sockets. Only this user can enter it, since credentials pass through them.
 	dir     string
 	servers []*server
+	// decoy is the process that Terraform takes for the providers, so that it never kills us. It ends with its input.
+	decoy      *exec.Cmd
+	decoyInput io.Closer
 	// workdir is the root's, with the variable that leads Terraform here.
 	workdir cli.Workdir
 }
@@ -50,16 +55,26 @@ func (r *Relay) serve(
 		})
 	}
 	starting.Wait()
-	if err := errors.Join(errs...); err != nil {
+	if err := errors.Join(append(errs, s.startDecoy())...); err != nil {
 		s.close()
 		return nil, err
 	}
 	endpoints := map[string]cli.Endpoint{}
 	for _, server := range s.servers {
+		server.endpoint.Pid = s.decoy.Process.Pid
 		endpoints[server.launcher.provider.address] = server.endpoint
 	}
 	s.workdir = workdir.Reattached(endpoints)
 	return s, nil
+}
+
+func (s *session) startDecoy() (err error) {
+	// A Ctrl-C must not end it, or Terraform would give up on its providers without stopping them.
+	s.decoy = exec.Command("/bin/sh", "-c", "trap '' INT TERM HUP; read -r _")
+	if s.decoyInput, err = s.decoy.StdinPipe(); err != nil {
+		return err
+	}
+	return s.decoy.Start()
 }
 
 // close ends every provider, and returns what those that crashed have said.
@@ -72,6 +87,10 @@ func (s *session) close() (crashes string) {
 		}
 	}
 	closing.Wait()
+	if s.decoy.Process != nil {
+		_ = s.decoyInput.Close()
+		_ = s.decoy.Wait()
+	}
 	_ = os.RemoveAll(s.dir)
 	return strings.Join(said, "")
 }
