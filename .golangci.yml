@@ -60,6 +60,7 @@ linters:
           deny: *ours
           allow:
             - github.com/terraformproviderassert/terraform-provider-assert/internal/base/
+            - github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate$
             - github.com/terraformproviderassert/terraform-provider-assert/internal/provider/predicate$
             - github.com/terraformproviderassert/terraform-provider-assert/internal/report/result$
             - github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/

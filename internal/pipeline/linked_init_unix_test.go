@@ -48,13 +48,13 @@ resource "random_pet" "name" {}`
 			roots("a=changed", "b=changed", "checksum=failed", "constraint=failed").
 			has("checksums", "< 3.9.0")
 		// Terraform's own link would lead through the cache to the mirror.
-		var targets string
+		var targets []string
 		for _, link := range p.glob("[ab]/.terraform/providers/*/*/*/*/*") {
 			target, err := os.Readlink(link)
 			must(t, err)
-			targets += target + " "
+			targets = append(targets, target)
 		}
-		if strings.Contains(targets, ".terraform/") != throughCache || p.Read("b"+lockFile) != locks {
+		if strings.Contains(strings.Join(targets, " "), ".terraform/") != throughCache || p.Read("b"+lockFile) != locks {
 			t.Errorf("the links lead to %s, and the lock file is:\n%s", targets, p.Read("b"+lockFile))
 		}
 		p.Want(0, "-chdir=b", "validate")

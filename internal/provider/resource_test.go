@@ -354,12 +354,12 @@ func TestAccIgnoreChangesDoesNotTurnAResourceGateOff(t *testing.T) {
 		{"check_command", command, "[command]"},
 	}
 	// Its arguments are those that the second row is planned with.
-	config := `variable "ok" { default = true }
-		resource "assert" "sibling" { condition = true }`
+	blocks := []string{`variable "ok" { default = true }`, `resource "assert" "sibling" { condition = true }`}
 	for i, row := range rows {
-		config += fmt.Sprintf("\nresource %q \"row%d\" {\n%s\nlifecycle { ignore_changes = %s }\n}", row[0], i, row[1], row[2])
+		blocks = append(blocks,
+			fmt.Sprintf("resource %q \"row%d\" {\n%s\nlifecycle { ignore_changes = %s }\n}", row[0], i, row[1], row[2]))
 	}
-	m := tftest.InitModule(t, config)
+	m := tftest.InitModule(t, strings.Join(blocks, "\n"))
 	m.Want(0, "apply", "-auto-approve")
 	if out := m.Want(1, "plan", "-var=ok=false"); out.Count("Error: Check is turned off by ignore_changes") != len(rows) {
 		t.Errorf("want %d errors:\n%s", len(rows), out.Stderr)

@@ -159,7 +159,7 @@ func (m *Module) isLoopVariable(reference hcl.Traversal) bool {
 // Literals returns the constants that the arguments, locals, outputs and defaults of every module spell out, and the
 // keys of their objects. It leaves out the default of a sensitive variable.
 func (t *Tree) Literals() (literals []cty.Value) {
-	collect := func(node hclsyntax.Node) hcl.Diagnostics {
+	var collect hclsyntax.VisitFunc = func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.LiteralValueExpr:
 			literals = append(literals, node.Val)

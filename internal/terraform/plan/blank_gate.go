@@ -35,6 +35,7 @@ func (r *Resource) withBlanksUnknown() *Resource {
 			mask = fmt.Appendf(mask, "%q:%s,", name, unknown)
 		}
 	}
-	r.afterUnknown = append(mask[:len(mask)-1], '}')
+	mask[len(mask)-1] = '}'
+	r.afterUnknown = mask
 	return r
 }
