@@ -15,6 +15,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/terminal"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/ci"
@@ -50,6 +51,9 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	if err == nil {
 		err = root.Execute()
 	}
+	if code, isTerraforms := errors.AsType[terraformExit](err); isTerraforms {
+		return int(code)
+	}
 	switch {
 	case err == nil:
 		return exitDone
@@ -81,9 +85,13 @@ Exit codes:
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
 		reviewCommand(), testCommand(), evalCommand(), rootsCommand(),
-		planCommand(), applyCommand(), deployCommand(), reportCommand(),
+		planCommand(), applyCommand(), deployCommand(), runCommand(), reportCommand(),
 	)
 	return root
+}
+
+func streamsOf(cmd *cobra.Command) process.Streams {
+	return process.Streams{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr()}
 }
 
 func printError(stderr io.Writer, err error) {

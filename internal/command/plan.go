@@ -1,11 +1,15 @@
 package command
 
 import (
+	"errors"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/ci"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
@@ -33,11 +37,24 @@ func deployCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deploy [DIR...] [-- TERRAFORM_FLAGS]",
 		Short: "Plan, review and apply roots, one after another in their order",
-		Long:  `Plan and review each root, and apply it at once if it passed and has changes. Nobody is asked.` + aboutRoots,
+		Long: `Plan and review each root, and apply it if it passed and has changes.
+On a terminal, it first shows the changes and asks.` + aboutRoots,
 		Example: `  tfassert deploy
   tfassert deploy --only '*/staging' -- --destroy`,
 	}
-	return planningCommand(cmd, addRunFlags(cmd, "warning"), pipeline.Deploy)
+	autoApprove := cmd.Flags().Bool("auto-approve", false, "do not ask, even on a terminal")
+	deploy := func(opts pipeline.Options, selection *roots.Selection) (*result.Result, error) {
+		if opts.Flags.Values("-auto-approve") != nil {
+			return nil, errors.New(`--auto-approve is tfassert's own flag: write it before "--"`)
+		}
+		// Some CI systems give each step a terminal that nobody types on.
+		isCI := os.Getenv("CI") != "" || ci.Detect(os.Getenv) != nil
+		if streams := streamsOf(cmd); !*autoApprove && streams.IsInteractive() && !isCI {
+			opts.Answers = streams.In
+		}
+		return pipeline.Deploy(opts, selection)
+	}
+	return planningCommand(cmd, addRunFlags(cmd, "warning"), deploy)
 }
 
 // planningCommand completes a command that selects roots and plans them.
@@ -49,7 +66,7 @@ func planningCommand(
 		dirs, terraformArgs := splitArguments(cmd, args)
 		return flags.run(cmd, terraformArgs, store.NewFolder, func(opts pipeline.Options) (*result.Result, error) {
 			invocation := roots.Invocation{Env: opts.Env, Flags: opts.Flags, Finder: opts.Finder}
-			selection, err := selecting.selectRoots(dirs, invocation)
+			selection, err := selecting.selectRoots(roots.Select, dirs, invocation)
 			if err != nil {
 				return nil, err
 			}

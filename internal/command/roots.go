@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -39,11 +40,11 @@ It starts no Terraform. Of the flags after --, the variables and -destroy count.
 		if err != nil {
 			return err
 		}
-		selection, err := selecting.selectRoots(dirs, roots.Invocation{Env: os.Environ(), Flags: planFlags})
-		if err != nil {
+		selection, err := selecting.selectRoots(roots.List, dirs, roots.Invocation{Env: os.Environ(), Flags: planFlags})
+		if selection == nil {
 			return err
 		}
-		return report.WriteListing(cmd.OutOrStdout(), format, selection.Listing())
+		return errors.Join(report.WriteListing(cmd.OutOrStdout(), format, selection.Listing()), err)
 	}
 	return cmd
 }

@@ -40,14 +40,8 @@ func (f runFlags) run(
 	cmd *cobra.Command, terraformArgs []string,
 	open func(string) (*store.Folder, error), work func(pipeline.Options) (*result.Result, error),
 ) error {
-	// A closed stdout or stderr must not end tfassert while Terraform is at work.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) {
-		signal.Notify(interrupts, syscall.SIGHUP)
-	}
-	defer signal.Stop(interrupts)
+	interrupts, stop := catchSignals()
+	defer stop()
 
 	// The folder comes first, so that a plan which cannot start still voids the earlier one.
 	folder, err := open(*f.out)
@@ -72,4 +66,15 @@ func (f runFlags) run(
 		return err
 	}
 	return finish(cmd, *f.format, store.ResultsDir(*f.out), res, err)
+}
+
+// catchSignals keeps a signal, or a closed stdout or stderr, from ending tfassert while Terraform is at work.
+func catchSignals() (_ <-chan os.Signal, stop func()) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(interrupts, syscall.SIGHUP)
+	}
+	return interrupts, func() { signal.Stop(interrupts) }
 }

@@ -32,6 +32,11 @@ func TestRoots(t *testing.T) {
 	testscript.Run(t, scripts("roots"))
 }
 
+func TestAccRoots(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, terraformScripts(t, "roots_terraform"))
+}
+
 func TestAccReview(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, terraformScripts(t, "review_terraform"))

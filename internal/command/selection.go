@@ -35,7 +35,7 @@ type selectionFlags struct {
 	sources      *project.Sources
 	all          *bool
 	changedSince *string
-	only         *[]string
+	filter       func() roots.Filter
 	shard        *string
 }
 
@@ -46,24 +46,38 @@ func addSelectionFlags(cmd *cobra.Command) selectionFlags {
 		all:     cmd.Flags().Bool("all", false, "take every folder with a backend or cloud block for a root"),
 		changedSince: cmd.Flags().String("changed-since", "",
 			"take only the roots that differ from the merge base with this git `revision`, and their dependents"),
-		only: cmd.Flags().StringArray("only", nil,
-			"take only the roots whose name matches this `pattern`; can be repeated"),
-		shard: cmd.Flags().String("shard", "", "take only share `I/N` of the roots, counted from 1"),
+		filter: addFilterFlags(cmd),
+		shard:  cmd.Flags().String("shard", "", "take only share `I/N` of the roots, counted from 1"),
 	}
 }
 
-// selectRoots returns the roots that the flags, and the arguments before "--", select.
-func (f selectionFlags) selectRoots(arguments []string, invocation roots.Invocation) (*roots.Selection, error) {
+// addFilterFlags adds --only and --except, and returns a function for their values.
+func addFilterFlags(cmd *cobra.Command) func() roots.Filter {
+	only := cmd.Flags().StringArray("only", nil, "take only the roots whose name matches this `pattern`; can be repeated")
+	except := cmd.Flags().StringArray("except", nil, "leave out the roots whose name matches this `pattern`; can be repeated")
+	return func() (filter roots.Filter) {
+		for _, pattern := range *only {
+			filter.Only = append(filter.Only, hclfile.Pattern(pattern))
+		}
+		for _, pattern := range *except {
+			filter.Except = append(filter.Except, hclfile.Pattern(pattern))
+		}
+		return filter
+	}
+}
+
+// selectRoots has find, which is [roots.Select] or [roots.List], take the flags and the arguments before "--".
+func (f selectionFlags) selectRoots(
+	find func(roots.Request) (*roots.Selection, error), arguments []string, invocation roots.Invocation,
+) (*roots.Selection, error) {
 	request := roots.Request{
-		Sources: *f.sources, Arguments: arguments, All: *f.all, ChangedSince: *f.changedSince, Invocation: invocation,
+		Sources: *f.sources, Arguments: arguments, All: *f.all, ChangedSince: *f.changedSince,
+		Filter: f.filter(), Invocation: invocation,
 	}
 	// An unset variable in a pipeline must not pass for a choice.
 	if f.cmd.Flags().Changed("changed-since") && request.ChangedSince == "" {
 		return nil, errors.New("--changed-since is empty\n" +
 			"Give it a git revision, such as origin/main, or leave it out to take every root")
-	}
-	for _, pattern := range *f.only {
-		request.Only = append(request.Only, hclfile.Pattern(pattern))
 	}
 	if f.cmd.Flags().Changed("shard") {
 		var err error
@@ -74,7 +88,7 @@ func (f selectionFlags) selectRoots(arguments []string, invocation roots.Invocat
 	// Most of what parsing allocates is garbage at once. This ballast is never resident. It lets a fixed amount of garbage
 	// gather between collections, where a higher percentage would multiply the memory that large files take.
 	defer runtime.KeepAlive(make([]byte, 512<<20))
-	return roots.Select(request)
+	return find(request)
 }
 
 func parseShard(text string) (*result.Shard, error) {

@@ -49,6 +49,8 @@ type job struct {
 	pending pendingApply
 	// followsApply is whether a root before this one, however far back, has been applied since the plan.
 	followsApply bool
+	// isPending is set for a root that this apply leaves out, if it or a root before it has work left.
+	isPending bool
 }
 
 // jobWork is what one command does for each root.
@@ -79,7 +81,9 @@ func (j *job) planAndSave(ctx context.Context) error {
 	j.openWorkdir()
 	j.outcome.MayChangeAfter = j.upstream().mayChangeOutputs()
 	p, err := j.planAndReview(ctx)
-	if err != nil {
+	if j.wasReviewed && err != nil {
+		return j.blocked(err)
+	} else if err != nil {
 		return err
 	}
 	if j.outcome.Status == result.Changed {
@@ -109,6 +113,9 @@ func (j *job) deploy(ctx context.Context) error {
 	if err != nil || j.outcome.Status != result.Changed {
 		return err
 	}
+	if answers := j.run.opts.Answers; answers != nil && !j.watch.confirm(ctx, answers, j.outcome, j.review.Findings) {
+		return cmp.Or(ctx.Err(), halted(result.Skipped, "Its changes were not approved."))
+	}
 	return j.apply(ctx, p, forBothCommands(j.run.planFlags))
 }
 
@@ -119,6 +126,11 @@ func (j *job) applySaved(ctx context.Context, runID string, record *store.Record
 		if record.Status == result.Changed {
 			j.outcome.Status = result.Applied
 		}
+		return nil
+	}
+	if j.root.IsLeftOut {
+		j.isPending = record.Status != result.Unchanged || j.followsApply ||
+			slices.ContainsFunc(j.after, func(before *job) bool { return before.isPending || before.outcome.Status.Stopped() })
 		return nil
 	}
 	if err := j.mayApply(ctx, record); err != nil {
@@ -182,6 +194,10 @@ func (j *job) mayStart(ctx context.Context) error {
 		return ctx.Err()
 	}
 	for _, before := range j.after {
+		if before.isPending {
+			return halted(result.Skipped,
+				"It comes after %s, which is not applied yet. Apply that first, or in the same run.", before.root.Name)
+		}
 		if earlier := before.outcome; earlier.Status.Stopped() {
 			j.outcome.SkippedBecause = cmp.Or(earlier.SkippedBecause, earlier.Name)
 			return halted(result.Skipped,
@@ -412,6 +428,21 @@ func (j *job) apply(ctx context.Context, p *plan.Plan, flags cli.Flags) error {
 		j.outcome.Status = result.Applied
 	}
 	return err
+}
+
+// blocked turns the verdict into the status waiting, if all that stops the root rests on outputs that are about to change.
+func (j *job) blocked(verdict error) error {
+	stopping := slices.DeleteFunc(slices.Clone(j.review.Findings), func(f result.Finding) bool {
+		return !f.Stops(j.run.opts.FailOn.Warning)
+	})
+	reason := j.upstream().reasonToReviewLater(stopping)
+	if reason == "" {
+		return verdict
+	}
+	// That plan will never be applied, so it says nothing about this change.
+	j.outcome = result.Root{Name: j.root.Name, Path: j.root.Path, Seconds: j.outcome.Seconds}
+	j.review, j.wasReviewed = result.Review{}, false
+	return halted(result.Waiting, "%s Plan again after that, or use tfassert deploy.", reason)
 }
 
 // planFailed turns the error of a plan into the status waiting or failed.

@@ -31,6 +31,7 @@ resource "random_pet" "name" {}`
 	content := files{
 		"a/main.tf": root("~> 3.9"), "a" + lockFile: locks,
 		"b/main.tf": root(">= 3"), "b" + lockFile: locks,
+		"unused/main.tf": root(">= 3"), "unused" + lockFile: locks + strings.ReplaceAll(locks, "hashicorp/random", "hashicorp/other"),
 		"checksum/main.tf": root("~> 3.9"), "checksum" + lockFile: strings.Replace(locks, "h1:", "h1:A", 1),
 		"constraint/main.tf": `module "m" { source = "../m" }`, "constraint" + lockFile: locks, "m/main.tf": root("< 3.9"),
 	}
@@ -57,8 +58,12 @@ resource "random_pet" "name" {}`
 		if strings.Contains(strings.Join(targets, " "), ".terraform/") != throughCache || p.Read("b"+lockFile) != locks {
 			t.Errorf("the links lead to %s, and the lock file is:\n%s", targets, p.Read("b"+lockFile))
 		}
+		if left := p.glob("*/.terraform/plugin_path"); left != nil {
+			t.Errorf("later commands would use %s", left)
+		}
 		p.Want(0, "-chdir=b", "validate")
 
+		p.run(0, "plan", "unused").has("init has changed .terraform.lock.hcl")
 		p.run(0, "plan", "a", "b")
 		next := p.nextJob(content)
 		next.UseProviders(tftest.Random)

@@ -4,6 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
 
@@ -34,7 +35,7 @@ func pendingApplyOf(p *plan.Plan) pendingApply {
 			pending.isFirst = false
 		}
 	}
-	for name, output := range p.Outputs {
+	for name, output := range config.InOrder(p.Outputs) {
 		if output.Does != 0 {
 			pending.changedOutputs = append(pending.changedOutputs, name)
 			if before := output.JSON(plan.Before).Cty(nil, nil); !p.Redact(before).IsWhollyKnown() {

@@ -6,8 +6,8 @@
 //
 //	plan, deploy:  start ─┬─ skipped     a preflight or an earlier root did not succeed, or an interrupt
 //	                      ├─ failed      init, plan or show failed
-//	                      ├─ waiting     each error is about what an earlier root is about to create
-//	                      └─ reviewed ─┬─ blocked
+//	                      ├─ waiting     each error is about what an earlier root is about to create or change
+//	                      └─ reviewed ─┬─ blocked, or waiting if that is for an output which is about to change
 //	                                   ├─ unchanged
 //	                                   └─ changed ── (deploy) applied | failed | outdated
 //
@@ -50,6 +50,9 @@ type Options struct {
 	Log io.Writer
 	// Interrupts stops the run at its first signal.
 	Interrupts <-chan os.Signal
+
+	// Answers, unless nil, is the terminal on which a deploy asks before each apply.
+	Answers io.Reader
 
 	// open stands in for Terraform in tests.
 	open opener
@@ -115,9 +118,9 @@ func planEach(opts Options, selection *roots.Selection, work jobWork, phases ...
 
 // Apply applies the plans of a manifest that passed review and are not applied yet.
 // movedRules, unless nil, is where the files of the plan's --rules are now.
-func Apply(opts Options, manifest *store.Manifest, movedRules []string) (*result.Result, error) {
+func Apply(opts Options, manifest *store.Manifest, movedRules []string, filter roots.Filter) (*result.Result, error) {
 	request := roots.RecallRequest{
-		Record: manifest.Rules, MovedRules: movedRules,
+		Record: manifest.Rules, MovedRules: movedRules, Filter: filter,
 		Invocation: roots.Invocation{Env: opts.Env, Flags: replanFlags(manifest, opts.Flags), Finder: opts.Finder},
 	}
 	for _, record := range manifest.Roots {
@@ -152,7 +155,7 @@ func applyEach(opts Options, manifest *store.Manifest, selection *roots.Selectio
 		}
 		mayPlanAgain := records[j].Status == result.Unchanged && len(j.after) > 0 && hasChanges
 		mayRun := records[j].Status == result.Changed || mayPlanAgain
-		if mayRun && j.root.Tree != nil && !j.slot.IsFinished(manifest.Run) {
+		if mayRun && !j.root.IsLeftOut && j.root.Tree != nil && !j.slot.IsFinished(manifest.Run) {
 			active = append(active, j.root)
 		}
 	}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -61,34 +60,26 @@ func (r *run) findTerraform(active []*roots.Root) (closer func(), _ error) {
 	if r.opts.open != nil {
 		return func() {}, nil
 	}
-	programs := make(map[*roots.Root]cli.CLI, len(active))
-	var specs []workdir.Spec
-	for _, root := range active {
-		program, err := r.opts.Finder.For(context.Background(), root.Workdir, root.NeedsOpenTofu)
-		if err != nil {
-			return nil, fmt.Errorf("cannot work on the root %q: %w", root.Name, err)
-		}
-		programs[root] = program
-		specs = append(specs, specOf(root, program))
-	}
-
-	shared := &workdir.Run{PlanFlags: r.planFlags, AtOnce: min(r.opts.Jobs, len(active))}
-	if err := shared.Claim(specs); err != nil {
+	shared, specs, err := claim(r.opts, active, r.selection.Known)
+	if err != nil {
 		return nil, err
 	}
-	// A lone root has nobody to share providers with.
-	if cache, err := cli.DefaultCache(r.opts.Env); err == nil && r.selection.Known > 1 {
-		shared.ProviderCache = cache
-	}
+	shared.PlanFlags = r.planFlags
 	r.opts.open = func(root *roots.Root, slot store.Slot, observer workdir.Observer) Workdir {
-		return shared.Open(specOf(root, programs[root]), slot, observer)
+		return shared.Open(specs[root], slot, observer)
 	}
 	return shared.Close, nil
 }
 
 // execute runs the preflights of the given phases, and then work for each job.
 func (r *run) execute(work jobWork, phases ...string) {
-	r.progress = progress.New(r.opts.Log, cli.Workdir{Env: r.opts.Env}.Getenv, len(r.jobs))
+	total := 0
+	for _, j := range r.jobs {
+		if !j.root.IsLeftOut {
+			total++
+		}
+	}
+	r.progress = progress.New(r.opts.Log, cli.Workdir{Env: r.opts.Env}.Getenv, total)
 	defer r.progress.Close()
 	ctx, stopWatching := r.watchInterrupts()
 	defer stopWatching()
@@ -97,6 +88,10 @@ func (r *run) execute(work jobWork, phases ...string) {
 		r.runPreflights(ctx, phases)
 	}
 	schedule(r.jobs, r.opts.Jobs, func(j *job) {
+		if j.root.IsLeftOut {
+			j.perform(ctx, work)
+			return
+		}
 		j.watch = &stopwatch{Root: r.progress.Start(j.root.Name), seconds: &j.outcome.Seconds}
 		j.perform(ctx, work)
 		j.watch.stop()
@@ -232,15 +227,16 @@ const maxPlanTextBytes = 8 << 20
 
 func (r *run) result(command string) *result.Result {
 	res := &result.Result{Command: command, FailOn: r.opts.FailOn, Shard: r.selection.Shard, Scope: r.selection.Scope}
-	res.Notes = slices.Concat(res.Notes, r.modeNotes())
+	res.Notes = slices.Concat(res.Notes, r.modeNotes(), r.leftOutNotes())
 	res.Findings = slices.Clone(r.preflights)
 	changed := 0
-	for _, j := range r.jobs {
+	jobs := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.root.IsLeftOut })
+	for _, j := range jobs {
 		if j.outcome.Changes.Any() {
 			changed++
 		}
 	}
-	for _, j := range r.jobs {
+	for _, j := range jobs {
 		outcome, found := j.outcome, j.review
 		if outcome.Changes.Any() {
 			outcome.PlanText = j.file.Text(maxPlanTextBytes / changed)
@@ -269,4 +265,19 @@ func (r *run) modeNotes() (notes []string) {
 		notes = append(notes, "Planned with -refresh=false, so changes made outside Terraform are not seen.")
 	}
 	return notes
+}
+
+// leftOutNotes names the roots that --only or --except has left for a later apply.
+func (r *run) leftOutNotes() []string {
+	var names []string
+	for _, j := range r.jobs {
+		if j.isPending {
+			names = append(names, j.root.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	slices.Sort(names)
+	return []string{"Left out, and not applied yet: " + strings.Join(names, ", ") + "."}
 }

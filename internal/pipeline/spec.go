@@ -1,12 +1,35 @@
 package pipeline
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
+
+// claim chooses the program for each root, and keeps other runs out of them until the returned run is closed.
+func claim(opts Options, active []*roots.Root, known int) (*workdir.Run, map[*roots.Root]workdir.Spec, error) {
+	specs := make(map[*roots.Root]workdir.Spec, len(active))
+	var inOrder []workdir.Spec
+	for _, root := range active {
+		program, err := opts.Finder.For(context.Background(), root.Workdir, root.NeedsOpenTofu)
+		if err != nil {
+			return nil, nil, fmt.Errorf("cannot work on the root %q: %w", root.Name, err)
+		}
+		specs[root] = specOf(root, program)
+		inOrder = append(inOrder, specs[root])
+	}
+	shared := &workdir.Run{NamedProgram: opts.Finder.Named, AtOnce: min(opts.Jobs, len(active))}
+	// A lone root has nobody to share providers with.
+	if cache, err := cli.DefaultCache(opts.Env); err == nil && known > 1 {
+		shared.ProviderCache = cache
+	}
+	return shared, specs, shared.Claim(inOrder)
+}
 
 // specOf describes a root to package workdir, which knows nothing of projects.
 func specOf(root *roots.Root, program cli.CLI) workdir.Spec {
@@ -22,8 +45,8 @@ func specOf(root *roots.Root, program cli.CLI) workdir.Spec {
 	}
 	return workdir.Spec{
 		ID: root.ID, Path: root.Path, CLI: program, Workdir: root.Workdir, Module: module,
-		Workspace: root.Workspace, VarFiles: root.VarFileFlags(),
-		BackendConfig: root.BackendConfig, BackendSettings: root.BackendSettings,
+		Workspace: root.Workspace, Variables: root.VariableFlags(), RunArguments: root.RunArguments,
+		BackendFlags: root.BackendFlags(), BackendDigest: root.BackendDigest(), BackendSettings: root.BackendSettings,
 		SharesDir: root.SharesDir, OwnsDataDir: root.OwnsDataDir,
 		Source: func() (*config.Tree, error) { return sourceFor(program, root) },
 	}

@@ -1,8 +1,11 @@
 package pipeline
 
 import (
+	"context"
+	"io"
 	"time"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/progress"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
@@ -31,4 +34,10 @@ func (s *stopwatch) stop() {
 		*s.running += time.Since(s.since).Round(time.Millisecond).Seconds()
 		s.running = nil
 	}
+}
+
+// confirm asks whether a root's changes are to be applied. The wait counts towards no phase.
+func (s *stopwatch) confirm(ctx context.Context, answers io.Reader, root result.Root, findings []result.Finding) bool {
+	s.Phase("approval")
+	return s.Ask(ctx, report.Question(root, findings), answers) == "yes"
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
@@ -80,11 +81,58 @@ func (u upstream) reasonToWait(errs cli.Diagnostics) (reason string) {
 			owner, missing = u.missingResource(e, evaluation)
 		}
 		if owner == nil {
+			owner, missing = u.changingOutput(e.Address, u.positionOf(e))
+		}
+		if owner == nil {
 			return ""
 		}
 		reason = fmt.Sprintf("It cannot be planned until %s is applied, since it reads %s.", owner.Name, missing)
 	}
 	return reason
+}
+
+// reasonToReviewLater is [upstream.reasonToWait] for the findings that block a plan.
+func (u upstream) reasonToReviewLater(findings []result.Finding) (reason string) {
+	for _, finding := range findings {
+		owner, output := u.changingOutput(finding.Address, config.Position{})
+		if owner == nil {
+			return ""
+		}
+		reason = fmt.Sprintf("It cannot be reviewed until %s is applied. For now the rule %s blocks it, but it reads %s.",
+			owner.Name, finding.Rule, output)
+	}
+	return reason
+}
+
+// changingOutput finds the root that is about to change an output on which a block, or the expression on a line, rests.
+func (u upstream) changingOutput(address string, at config.Position) (_ *roots.Root, what string) {
+	if len(u.mayChangeOutputs()) == 0 {
+		return nil, ""
+	}
+	tree, err := eval.WithInstalled(u.root.Tree, u.root.DataDir())
+	if err != nil {
+		return nil, ""
+	}
+	reads := tree.AllFeedersOf(address, at).Reads
+	for read, owner := range u.reads {
+		for _, steps := range reads[addrs.WithoutKeys(read.Address)] {
+			steps = append(slices.Clip(steps), "", "")
+			isRead := func(output string) bool { return steps[0] == "" || steps[1] == "" || steps[1] == output }
+			if i := slices.IndexFunc(owner.pending.changedOutputs, isRead); i >= 0 {
+				return owner.root, "the changing output " + owner.pending.changedOutputs[i]
+			} else if owner.isWaiting {
+				return owner.root, "outputs that may change"
+			}
+		}
+	}
+	return nil, ""
+}
+
+func (u upstream) positionOf(e cli.Diagnostic) config.Position {
+	if e.Range == nil {
+		return config.Position{}
+	}
+	return config.Position{File: u.root.Workdir.Path(e.Range.Filename), Line: e.Range.Start.Line}
 }
 
 // missingState finds the root that is about to create the remote state, or the output, that an error is about.
@@ -152,10 +200,10 @@ func (u upstream) failedDataSource(e cli.Diagnostic, evaluation *eval.Evaluation
 
 // missingFiles returns the files that the line of an error names, and that do not exist.
 func (u upstream) missingFiles(e cli.Diagnostic, evaluation *eval.Evaluation) (files []string) {
-	if e.Range == nil || e.Summary != "Invalid function argument" {
+	if e.Summary != "Invalid function argument" {
 		return nil
 	}
-	at := config.Position{File: u.root.Workdir.Path(e.Range.Filename), Line: e.Range.Start.Line}
+	at := u.positionOf(e)
 	for _, path := range evaluation.Paths() {
 		if _, err := os.Stat(path.Pattern.Base); path.Position == at && path.Pattern.IsLiteral() && err != nil {
 			files = append(files, path.Pattern.Base)

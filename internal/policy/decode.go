@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -41,6 +42,8 @@ type Declarations struct {
 	locals     hclfile.Locals
 	// localsUseFiles is set if a local value calls file.
 	localsUseFiles bool
+	// filesRead has a key for each path that the function file has been given so far.
+	filesRead sync.Map
 	// contexts is keyed by folder, to which the file functions are relative.
 	contexts map[string]*hcl.EvalContext
 }
@@ -80,11 +83,26 @@ func (d *Declarations) ContextOf(source hcl.Range) *hcl.EvalContext {
 	dir := filepath.Dir(source.Filename)
 	if d.contexts[dir] == nil {
 		d.contexts[dir] = &hcl.EvalContext{
-			Functions: functions.All(hclfile.PathFrom(d.workingDir, dir)),
+			Functions: functions.Watched(hclfile.PathFrom(d.workingDir, dir), d.noteRead),
 			Variables: map[string]cty.Value{expr.Local: d.locals.Object()},
 		}
 	}
 	return d.contexts[dir]
+}
+
+func (d *Declarations) noteRead(function, path string) error {
+	if function == "file" {
+		d.filesRead.Store(path, nil)
+	}
+	return nil
+}
+
+// FilesRead returns the absolute paths that the function file has been given so far.
+func (d *Declarations) FilesRead() (paths []string) {
+	for path := range d.filesRead.Range {
+		paths = append(paths, path.(string))
+	}
+	return paths
 }
 
 // RuleFor returns an assert rule of one mode whose condition is an expression given as text, of any type.

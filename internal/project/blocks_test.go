@@ -72,7 +72,7 @@ func TestMistakesInRoots(t *testing.T) {
 		`root "a" {;dir = ".";for_each = [null];}`:                  "a map, or a set",
 		`root "a" {;dir = ".";var_files = "x";}`:                    "a list of paths",
 		`root "a" {;dir = ".";workspace = "";}`:                     "must not be empty",
-		`root "a" {;dir = ".";backend_config = "file";}`:            "a map of settings",
+		`root "a" {;dir = ".";backend_config = "file";}`:            "must be a map",
 		`root "a" {;dir = ".";environment = { "A=B" = 1 };}`:        "must have a name",
 		`root "a" { dir = "." };root "a" { dir = "b" }`:             "already declared",
 		`root "a" {;dir = ".";depends_on = ["a"];}`:                 "a -> a",

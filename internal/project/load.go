@@ -126,8 +126,8 @@ func (l *loader) arguments(block *hcl.Block, schema *hcl.BodySchema) (args *hclf
 }
 
 func (l *loader) decodeRoots() {
-	schema := hclfile.Schema("for_each", "dir", "var_files", "backend_config", "workspace",
-		"environment", "depends_on", "watch")
+	schema := hclfile.Schema("for_each", "dir", "var_files", "variables", "backend_files", "backend_config",
+		"workspace", "environment", "depends_on", "watch", "watch_only")
 	var declared []pendingRoot
 	var diags hcl.Diagnostics
 	for _, block := range l.blocks.OfType("root") {
@@ -142,6 +142,7 @@ func (l *loader) decodeRoots() {
 				File:     l.file,
 				Source:   block.DefRange,
 			}
+			args.Read("watch_only", "true or false", &root.WatchOnly)
 			pending := pendingRoot{root: root, dependsOn: args.Attributes["depends_on"]}
 			args.Read("depends_on", `a list of the names of roots, such as ["network"]`, &pending.upstreamNames)
 			if root.Dir == "" && !args.Diags.HasErrors() {

@@ -26,6 +26,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // FileName is the name of the rules file that governs its folder, and those below it.
@@ -338,11 +339,16 @@ func (p *Project) FilesWithRoots(dir string) ([]*File, error) {
 
 // InputsOf returns the absolute paths on which the declarations of a file depend.
 func (p *Project) InputsOf(f *File) Inputs {
-	inputs := Inputs{Files: slices.Collect(maps.Keys(f.identities))}
+	inputs := Inputs{Files: slices.AppendSeq(f.FilesRead(), maps.Keys(f.identities))}
 	for name, parsed := range f.parsed {
 		inputs.Files = append(inputs.Files, hclfile.PathFrom(p.Dir, name))
-		for _, call := range fileCalls(parsed.Body.(*hclsyntax.Body)) {
-			inputs.addCall(call, f.ContextOf(call.Range()), p.DirOf(call.Range()))
+		for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
+			for _, call := range fileCalls(block) {
+				// These blocks have been evaluated, so even a path that a loop makes is known.
+				if wasRead := call.Name == "file" && (block.Type == "locals" || block.Type == "root"); !wasRead {
+					inputs.addCall(call, f.ContextOf(call.Range()), p.DirOf(call.Range()))
+				}
+			}
 		}
 	}
 	return inputs
@@ -380,4 +386,10 @@ func (p *Project) hasRead(path string) bool {
 	identity, _ := canonical(path)
 	files, _ := p.Governing(filepath.Dir(path))
 	return slices.ContainsFunc(files, func(file *File) bool { return file.identities[identity] != "" })
+}
+
+// ShowPosition returns a file and line as [Project.Show] gives the file.
+func (p *Project) ShowPosition(position config.Position) string {
+	position.File = p.Show(position.File)
+	return position.String()
 }

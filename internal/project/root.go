@@ -20,6 +20,8 @@ type RootDeclaration struct {
 	DependsOn []*RootDeclaration
 	// Watch holds patterns of further paths that touch the root.
 	Watch []string
+	// WatchOnly is set if no doubt is to touch the root.
+	WatchOnly bool
 
 	File   *File
 	Source hcl.Range
@@ -28,12 +30,12 @@ type RootDeclaration struct {
 // Settings decide what Terraform plans in a root, and against which state.
 type Settings struct {
 	// Dir need not exist, and may not be canonical.
-	Dir      string
-	VarFiles []string
-	// BackendConfig holds each setting as the flag -backend-config takes it.
-	BackendConfig map[string]string
-	Workspace     string
-	Environment   map[string]string
+	Dir                    string
+	VarFiles, BackendFiles []string
+	// Variables and BackendConfig hold each value as the flags -var and -backend-config take it.
+	Variables, BackendConfig map[string]string
+	Workspace                string
+	Environment              map[string]string
 }
 
 // pendingRoot is a root whose depends_on is still names.
@@ -86,7 +88,9 @@ func rootInstances(label string, args *hclfile.Arguments) []rootInstance {
 func decodeSettings(args *hclfile.Arguments, baseDir string) Settings {
 	settings := Settings{
 		VarFiles:      decodePaths(args, "var_files", baseDir),
-		BackendConfig: decodeBackendConfig(args),
+		Variables:     decodeFlagValues(args, "variables", `{ region = "eu-west-1" }`),
+		BackendFiles:  decodePaths(args, "backend_files", baseDir),
+		BackendConfig: decodeFlagValues(args, "backend_config", `{ key = "network.tfstate" }`),
 		Environment:   decodeEnvironment(args, "environment"),
 	}
 	if args.Read("dir", "a string", &settings.Dir) {
@@ -106,13 +110,13 @@ func decodePaths(args *hclfile.Arguments, name, baseDir string) (paths []string)
 	return paths
 }
 
-func decodeBackendConfig(args *hclfile.Arguments) map[string]string {
-	value, ok := args.Value("backend_config")
+func decodeFlagValues(args *hclfile.Arguments, argument, example string) map[string]string {
+	value, ok := args.Value(argument)
 	if !ok {
 		return nil
 	}
 	if !value.Type().IsMapType() && !value.Type().IsObjectType() {
-		args.Reject("backend_config", `must be a map of settings, such as { key = "network.tfstate" }`)
+		args.Reject(argument, "must be a map, such as %s", example)
 		return nil
 	}
 	settings := map[string]string{}

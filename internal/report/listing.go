@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,8 +52,8 @@ func listingAsText(listing result.Listing) string {
 		}
 		details = append(details, root.Reasons...)
 		fmt.Fprintf(&text, "%-*s  %s\n", width, name(root), logtext.OneLine(strings.Join(details, "; ")))
-		for _, doubt := range orderDoubts(root) {
-			fmt.Fprintf(&text, "%*s  %s\n", width, "", doubt)
+		if root.Problem != "" {
+			fmt.Fprintf(&text, "%*s  it cannot be read in full: %s\n", width, "", logtext.OneLine(root.Problem))
 		}
 	}
 
@@ -75,23 +76,20 @@ func listingAsText(listing result.Listing) string {
 	if listing.ChangedSince != "" {
 		fmt.Fprintf(&text, ", and %d untouched since %s", listing.Untouched, logtext.OneLine(listing.ChangedSince))
 	}
-	return text.String() + ".\n"
+	return text.String() + ".\n" + hintsAsText(listing.Hints)
 }
 
-// orderDoubts says why a root's place in the order may be wrong.
-func orderDoubts(root result.ListedRoot) (doubts []string) {
-	for _, address := range root.UnevaluatedReads {
-		const doubt = " reads a state whose address cannot be evaluated, so it orders nothing"
-		doubts = append(doubts, logtext.OneLine(address)+doubt)
+// hintsAsText prints a block once, although it may serve several hints.
+func hintsAsText(hints []result.Hint) string {
+	var text strings.Builder
+	for i, hint := range hints {
+		fmt.Fprintf(&text, "\nHint for %s:\n%s\n", firstFew(hint.Roots), logtext.OneLine(hint.Message))
+		isRepeated := slices.ContainsFunc(hints[i+1:], func(later result.Hint) bool { return later.Block == hint.Block })
+		if hint.Block != "" && !isRepeated {
+			fmt.Fprintf(&text, "For example, in tfassert.hcl at the top:\n\n%s", hint.Block)
+		}
 	}
-	if root.Problem != "" {
-		const doubt = "it cannot be read in full, so its order may be incomplete: "
-		doubts = append(doubts, doubt+logtext.OneLine(root.Problem))
-	}
-	if root.StateUnevaluated {
-		doubts = append(doubts, "the address of its own state cannot be evaluated, so no reader is ordered after it")
-	}
-	return doubts
+	return text.String()
 }
 
 func listingAsMermaid(listing result.Listing) string {

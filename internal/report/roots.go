@@ -120,6 +120,15 @@ func RootLine(root result.Root, colors terminal.Palette) string {
 	return line
 }
 
+// Question asks whether a root's changes are to be applied, after the findings that did not stop them.
+func Question(root result.Root, findings []result.Finding) string {
+	var text strings.Builder
+	writeTable(&text, findingTable(&result.Result{Review: result.Review{Findings: findings}}), false)
+	fmt.Fprintf(&text, "\nApply these changes to %s (%s)?\n  Only 'yes' approves: ",
+		logtext.OneLine(root.Name), describeChanges(root.Changes))
+	return text.String()
+}
+
 func timingTable(r *result.Result) *table {
 	const slowest = 5
 	roots := slices.SortedStableFunc(slices.Values(r.Roots), func(a, b result.Root) int {

@@ -32,6 +32,11 @@ func MergeBase(top, revision string) (string, error) {
 	return "", fmt.Errorf("HEAD and %s have no commit in common (%w)", revision, err)
 }
 
+// ChangesUpTo returns how a revision differs from a commit.
+func ChangesUpTo(top, commit, revision string) ([]Change, error) {
+	return parseDiff(run(top, diffArguments("--end-of-options", commit, unambiguous(top, revision))...))
+}
+
 // neverBranch matches a revision that starts with HEAD, a full name or a whole commit id.
 var neverBranch = regexp.MustCompile(`^(refs/|(HEAD|@|[0-9a-f]{40,64})($|[~^@]))`)
 

@@ -31,7 +31,7 @@ func TestPlanIsBoundToWhereItWasMade(t *testing.T) {
 			record.Binding.Dir = "/checkout"
 			r.write("more.tf", "")
 		}, "with other .tf files"},
-		"another backend":   {func(r *root, _ *store.Record) { r.BackendConfig = map[string]string{"key": "b"} }, "backend_config changed"},
+		"another backend":   {func(r *root, _ *store.Record) { r.BackendDigest = "other" }, "backend_files changed"},
 		"another workspace": {func(r *root, _ *store.Record) { r.Workdir = r.Workdir.With("TF_WORKSPACE=b") }, "but b is selected"},
 		"a forgotten workspace": {func(r *root, record *store.Record) {
 			record.Binding.Workspace = "b"
@@ -184,7 +184,7 @@ func TestUnsavedStateHasACopyThatStopsTheRoot(t *testing.T) {
 			r.SharesDir = test.sharesDir
 			record := r.planned()
 			r.write("apply.sh", test.script)
-			wantError(t, r.apply(record), "terraform state push "+test.copy)
+			wantError(t, r.apply(record), "tfassert run app -- state push "+test.copy)
 			if r.read(test.copy) != `{"serial":7}`+"\n" || strings.Contains(r.log.String()+r.read(r.slot.ApplyLog()), "serial") {
 				t.Errorf("the copy is %q, and the log:\n%s", r.read(test.copy), &r.log)
 			}
@@ -214,7 +214,7 @@ func TestAdviceNamesTheRootsOwnState(t *testing.T) {
 	r.OwnsDataDir, r.Workdir = true, r.Workdir.With("TF_DATA_DIR=own data", "TF_WORKSPACE=prod")
 	r.write("errored.tfstate", "{}")
 	_, err := r.plan()
-	wantError(t, err, "\nTF_DATA_DIR='own data' TF_WORKSPACE=prod terraform state push errored.tfstate\n")
+	wantError(t, err, "\nTF_WORKSPACE=prod tfassert run app -- state push errored.tfstate\n")
 
 	r.SharesDir = true
 	_, err = r.plan()

@@ -17,6 +17,8 @@ import (
 type Run struct {
 	// PlanFlags go to each plan.
 	PlanFlags cli.Flags
+	// NamedProgram is the value of --terraform, or "".
+	NamedProgram string
 	// AtOnce is how many roots work side by side.
 	AtOnce int
 	// ProviderCache is where the roots share providers, if the user has no such cache. A lone root needs none.
@@ -54,6 +56,12 @@ func (r *Run) Open(spec Spec, slot store.Slot, observer Observer) *Runner {
 		spec.Workdir.Claim = c.file
 	}
 	return &Runner{spec: spec, run: r, slot: slot, observer: observer}
+}
+
+// OpenForUser returns a runner for [Runner.Attach], whose Terraform finds the environment as the user has set it.
+func (r *Run) OpenForUser(spec Spec, observer Observer) *Runner {
+	spec.Workdir.Claim = r.claims[spec.ID].file
+	return &Runner{spec: spec, run: r, observer: observer}
 }
 
 // Close tidies up, once every root has ended.

@@ -63,7 +63,7 @@ func newRoot(t *testing.T) *root {
 	must(t, err)
 	t.Cleanup(folder.Close)
 	r := &root{t: t, slot: folder.Slot("app")}
-	r.Spec = workdir.Spec{ID: "app", Path: "app", CLI: cli.CLI{Path: program}, Workdir: cli.Workdir{Dir: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}}
+	r.Spec = workdir.Spec{ID: "app", Path: "app", RunArguments: []string{"app"}, CLI: cli.CLI{Path: program}, Workdir: cli.Workdir{Dir: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}}
 	r.write("main.tf", "locals {}")
 	return r
 }

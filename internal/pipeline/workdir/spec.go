@@ -16,10 +16,14 @@ type Spec struct {
 	Workdir cli.Workdir
 	// Workspace is the one that the root declares, which need not exist yet.
 	Workspace string
-	// VarFiles holds a -var-file flag for each of the root's files.
-	VarFiles cli.Flags
-	// BackendConfig is given to init. BackendSettings adds what the backend block and the environment say.
-	BackendConfig, BackendSettings map[string]string
+	// Variables holds the -var-file and -var flags that the root declares, and BackendFlags those for init.
+	Variables, BackendFlags cli.Flags
+	// BackendDigest identifies what those flags say, in any checkout.
+	BackendDigest string
+	// BackendSettings adds what the backend block and the environment say.
+	BackendSettings map[string]string
+	// RunArguments make "tfassert run" select this root alone.
+	RunArguments []string
 	// SharesDir is whether another root has the same folder.
 	SharesDir bool
 	// OwnsDataDir is whether the data directory is this root's alone, and not one that the user initialises too.

@@ -34,7 +34,10 @@ func TestDeferredGates(t *testing.T) {
 		"deferred_gate unknown warning data.assert.all",
 		"deferred_gate fail warning data.assert.mixed", "deferred_gate unknown error data.assert.mixed",
 		"deferred_gate fail error data.assert.hidden",
-		"deferred_gate fail error data.assert.whole")
+		"deferred_gate fail error data.assert.whole",
+		"secret_in_gate fail error data.assert.false",
+		"secret_in_gate fail error data.assert.hidden",
+		"secret_in_gate fail error data.assert.whole")
 	for _, finding := range got.Findings {
 		if strings.Contains(finding.Message, "hunter2") {
 			t.Error(finding.Message)

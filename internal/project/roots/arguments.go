@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -166,9 +167,7 @@ func (c *chooser) chooseBelow(dir, spelling string) error {
 	var discovered []*Root
 	if discovers {
 		c.discovery.start = dir
-		if err := c.discovery.checkSearchIsComplete(dir); err != nil {
-			return err
-		}
+		c.discovery.refusal = cmp.Or(c.discovery.refusal, c.discovery.checkSearchIsComplete(dir))
 		if discovered, err = c.discovery.rootsBelow(dir); err != nil {
 			return err
 		}
@@ -178,8 +177,9 @@ func (c *chooser) chooseBelow(dir, spelling string) error {
 	case len(declared)+len(discovered) > 0:
 		return errors.Join(c.take(declared, "is declared", spelling), c.take(discovered, "was discovered", spelling))
 	case c.discoverAll || discovers && !project.HasConfiguration(dir):
-		return fmt.Errorf("no folder at or below %s has a backend or cloud block\n"+
-			"Name the roots' folders, or declare root blocks in %s", c.project.Show(dir), project.FileName)
+		c.discovery.refusal = cmp.Or(c.discovery.refusal, fmt.Errorf("no folder at or below %s has a backend or cloud block\n"+
+			"Name the roots' folders, or declare root blocks in %s", c.project.Show(dir), project.FileName))
+		return nil
 	case project.HasConfiguration(dir):
 		return c.chooseFolder(dir, spelling)
 	}

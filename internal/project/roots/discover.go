@@ -25,6 +25,10 @@ type discovery struct {
 	start string
 	// unreadable holds the folders that may or may not be roots.
 	unreadable []unreadableFolder
+	// terragrunt holds the folders below start that have a terragrunt.hcl, and no root.
+	terragrunt []string
+	// refusal says why the roots that were discovered must not be planned, though they can be listed.
+	refusal error
 	// excluded holds the answers of [discovery.isExcluded].
 	excluded map[string]bool
 }
@@ -33,6 +37,7 @@ type discovery struct {
 type searchResult struct {
 	// withFiles holds the folders that have a tfassert.hcl, and withBackends those with a backend or cloud block.
 	withFiles, withBackends []string
+	withTerragrunt          []string
 	// unreadable holds the folders that may or may not have one.
 	unreadable []unreadableFolder
 }
@@ -51,8 +56,8 @@ func (d *discovery) search(dir string) (searchResult, error) {
 	var s searchResult
 	var candidates []project.Folder
 	for _, folder := range folders {
-		hasFile := folder.Holds(project.FileName)
-		if !hasFile && folder.Err == nil && !project.HoldsConfiguration(folder.Entries) {
+		hasFile, hasTerragrunt := folder.Holds(project.FileName), folder.Holds("terragrunt.hcl")
+		if !hasFile && !hasTerragrunt && folder.Err == nil && !project.HoldsConfiguration(folder.Entries) {
 			continue
 		}
 		if excluded, err := d.isExcluded(folder.Dir); err != nil {
@@ -62,6 +67,9 @@ func (d *discovery) search(dir string) (searchResult, error) {
 		}
 		if hasFile {
 			s.withFiles = append(s.withFiles, folder.Dir)
+		}
+		if hasTerragrunt {
+			s.withTerragrunt = append(s.withTerragrunt, folder.Dir)
 		}
 		candidates = append(candidates, folder)
 	}
@@ -151,6 +159,9 @@ func (d *discovery) rootsBelow(dir string) ([]*Root, error) {
 		}
 	}
 	d.unreadable = append(d.unreadable, s.unreadable...)
+	if dir == d.start {
+		d.terragrunt = append(d.terragrunt, slices.DeleteFunc(s.withTerragrunt, d.catalog.hasRootIn)...)
+	}
 	return filter(d.catalog.all, func(root *Root) bool {
 		isDeclaredBelow := root.IsDeclared() && project.Contains(dir, root.declaration.File.Dir)
 		return project.Contains(dir, root.Dir) || isDeclaredBelow

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // unreadableRules stands for the edits that cannot be listed.
@@ -69,8 +70,8 @@ func (m *mergeBase) noteEditedRules(past *project.Project, chosen []*Root) {
 	}
 }
 
-// warnOfExcluded warns of each root that discovery found at the merge base, and that an exclusion hides now.
-func (m *mergeBase) warnOfExcluded(past *explorer) {
+// reportExcluded reports each root that discovery found at the merge base, and that an exclusion hides now.
+func (m *mergeBase) reportExcluded(past *explorer) {
 	start := m.present.discovery.start
 	if start == "" || !slices.ContainsFunc(m.edits, func(edit string) bool { return strings.HasPrefix(edit, anExclusion) }) {
 		return
@@ -90,7 +91,8 @@ func (m *mergeBase) warnOfExcluded(past *explorer) {
 			name := m.present.catalog.undeclaredRoot(folder.Dir).Name
 			message := name + " was a root at the merge base, and a discover block now excludes it, " +
 				"so its changes are neither reviewed nor applied."
-			m.findings = append(m.findings, m.present.policies.warning(policy.RemovedRoot, name, message))
+			former, _ := eval.Load(&past.preparer.loader, config.Root{Dir: then, Product: config.OpenTofu})
+			m.findings = append(m.findings, m.removed(name, message, former))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
@@ -80,6 +81,9 @@ func (e *explorer) addOtherRoots(invocation Invocation) {
 // newSelection returns a selection of the roots, with what follows from their rules files.
 func (e *explorer) newSelection(roots []*Root, sources project.Sources) *Selection {
 	scope := e.scopeOf(roots)
+	for _, root := range roots {
+		root.RunArguments = e.runArguments(root, sources)
+	}
 	sources.Paths = portablePaths(e.project, sources.Paths)
 	return &Selection{
 		Roots:      roots,
@@ -90,6 +94,32 @@ func (e *explorer) newSelection(roots []*Root, sources project.Sources) *Selecti
 			Sources: sources, Files: append([]string{}, scope.RulesFiles...), NamedDigest: e.project.NamedDigest(),
 		},
 	}
+}
+
+// runArguments returns those that select a root alone from the current directory, with the settings that it has now.
+func (e *explorer) runArguments(root *Root, sources project.Sources) []string {
+	folder := root.Path
+	if strings.HasPrefix(folder, "-") || e.catalog.byName[folder] != nil && e.catalog.byName[folder] != root {
+		folder = "./" + folder
+	}
+	arguments := []string{folder}
+	if root.IsDeclared() {
+		// Only the files in and above the current directory give names to arguments.
+		arguments = []string{root.Name}
+		mayBeFolder := root.Name != root.Path && project.IsDir(filepath.Join(e.project.Dir, root.Name))
+		if mayBeFolder || strings.HasPrefix(root.Name, "-") || !slices.Contains(e.project.Current, root.declaration.File) {
+			arguments = []string{folder, "--only=" + root.Name}
+		}
+	}
+	if sources.Isolated {
+		arguments = append(arguments, "--isolated")
+	}
+	if sources.Isolated || root.IsDeclared() && root.declaration.File.Central {
+		for _, path := range sources.Paths {
+			arguments = append(arguments, "--rules="+path)
+		}
+	}
+	return arguments
 }
 
 // scopeOf says which rules files were read for the roots, and which were not but may have been meant to be.

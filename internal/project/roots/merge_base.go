@@ -5,11 +5,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // mergeBase compares the project with what it was at the merge base, for what the working tree alone cannot tell.
@@ -20,13 +22,14 @@ type mergeBase struct {
 
 	// redefined gives the reason for each root whose declaration or rules have changed.
 	redefined map[*Root]string
-	// abandoned holds the roots of the merge base whose state no root has now, and findings warns of them.
+	// abandoned holds the roots of the merge base whose state no root has now, and findings reports them.
 	abandoned []*Root
 	findings  []result.Finding
 	// moved holds the findings about roots that have left a rule behind. Each has its root's name for an address.
 	moved []result.Finding
 	// edits names the rules, waivers and baselines that differ.
 	edits []string
+	notes []string
 }
 
 // compareWithMergeBase exports files only if a rules file or what it reads has changed, or a root may have had another
@@ -38,8 +41,11 @@ func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Roo
 	rulesMayDiffer := detector.MayChangeRules(e.catalog.filesOf(chosen))
 	needsOtherFiles := false
 	for _, root := range chosen {
+		if root.unusable != nil {
+			continue
+		}
 		block := root.Tree.Module.Backend
-		if block == nil || !block.UsesVariables() && root.InitFlags.Values("-backend-config") == nil {
+		if block == nil || !block.UsesVariables() && root.BackendFiles == nil && root.InitFlags.Values("-backend-config") == nil {
 			continue
 		}
 		// More than its backend block says where its state is.
@@ -69,7 +75,7 @@ func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Roo
 	}
 	former = append(former, m.formerRootsOf(backendFiles, former)...)
 	m.findAbandoned(former, request.Invocation)
-	m.warnOfAbandoned()
+	m.reportAbandoned()
 	return m, m.findMoved(former, chosen)
 }
 
@@ -95,7 +101,7 @@ func (m *mergeBase) compareDeclarations(chosen []*Root, sources project.Sources)
 		return nil
 	}
 	m.noteEditedRules(past.project, chosen)
-	m.warnOfExcluded(past)
+	m.reportExcluded(past)
 	for _, dir := range m.detector.FoldersOfRulesFiles() {
 		// A mistake in a file shows in the roots that it governs.
 		_ = past.catalog.visit(m.tree.PathThen(dir))
@@ -197,8 +203,8 @@ func (m *mergeBase) findAbandoned(former []*Root, invocation Invocation) {
 	}
 }
 
-// warnOfAbandoned warns of those abandoned roots that this run would have covered.
-func (m *mergeBase) warnOfAbandoned() {
+// reportAbandoned reports those abandoned roots that this run would have covered.
+func (m *mergeBase) reportAbandoned() {
 	currentDir := m.present.project.Dir
 	for _, root := range m.abandoned {
 		dir := m.tree.PathNow(root.Dir)
@@ -212,11 +218,25 @@ func (m *mergeBase) warnOfAbandoned() {
 		}
 		message := root.Name + " was a root at the merge base and is gone, " +
 			"so nothing manages the resources in its state. " +
-			"If any are left, bring it back and destroy them first."
+			"Bring it back and remove its resources first, or waive " + policy.RemovedRoot + " for it."
 		if m.present.catalog.byName[root.Name] != nil {
 			message = root.Name + " had another state at the merge base. " +
-				"Unless you have migrated that one, nothing manages its resources."
+				"Correct its backend or, once you have moved that state, waive " + policy.RemovedRoot + " for it."
 		}
-		m.findings = append(m.findings, m.present.policies.warning(policy.RemovedRoot, root.Name, message))
+		m.findings = append(m.findings, m.removed(root.Name, message, root.Tree))
 	}
+}
+
+// removed returns the finding for a root that nothing manages now. It is only a warning if the root was already empty.
+func (m *mergeBase) removed(name, message string, former *config.Tree) result.Finding {
+	finding := m.present.policies.warning(policy.RemovedRoot, name, message)
+	if former == nil || former.MayManageResources() {
+		finding.Severity = gate.Error
+	}
+	return finding
+}
+
+// removedAmong returns the findings about the former roots that this run would have taken.
+func (m *mergeBase) removedAmong(filter Filter) []result.Finding {
+	return slices.DeleteFunc(slices.Clone(m.findings), func(f result.Finding) bool { return !filter.selects(f.Address) })
 }

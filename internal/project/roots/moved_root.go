@@ -44,7 +44,7 @@ func (m *mergeBase) findMoved(former, chosen []*Root) error {
 // Such a state has moved along with its folder, and so has another name.
 func (m *mergeBase) arrivalsWithLocalState(chosen []*Root) map[string][]*Root {
 	arrivals, isAdded := map[string][]*Root{}, graph.Set(m.detector.AddedFiles())
-	for _, root := range chosen {
+	for _, root := range filter(chosen, hasState) {
 		file, block := root.state.LocalFile(), root.Tree.Module.Backend
 		if file != "" && block != nil && isAdded[block.Position.File] && regularfile.PathExists(file) {
 			path := project.Relative(root.Dir, file)

@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
@@ -74,6 +75,11 @@ func setEnvironment(root *Root, invocation Invocation) error {
 	if inherited == nil {
 		inherited = os.Environ()
 	}
+	// Terraform would look for a relative cache in each root's own folder.
+	if cache := process.Getenv(inherited, "TF_PLUGIN_CACHE_DIR"); cache != "" && !filepath.IsAbs(cache) {
+		cache, _ = filepath.Abs(cache)
+		entries = slices.Insert(entries, 0, "TF_PLUGIN_CACHE_DIR="+cache)
+	}
 	root.Workdir = cli.Workdir{Dir: root.Dir, Env: git.Environment(root.Dir, inherited)}.With(entries...)
 	if !project.IsDir(root.Dir) {
 		return fmt.Errorf("there is no folder %s", root.Path)
@@ -83,11 +89,15 @@ func setEnvironment(root *Root, invocation Invocation) error {
 	if err != nil {
 		return err
 	}
-	root.planFlags = slices.Concat(planFlags, root.VarFileFlags(), invocation.Flags)
+	root.planFlags = slices.Concat(planFlags, root.VariableFlags(), invocation.Flags)
 	root.InitFlags, err = cli.EnvFlags(root.Workdir, "init")
 	if invocation.formerPath != nil {
 		moveFiles(root.planFlags, "-var-file", invocation.formerPath)
 		moveFiles(root.InitFlags, "-backend-config", invocation.formerPath)
+		root.BackendFiles = slices.Clone(root.BackendFiles)
+		for i, file := range root.BackendFiles {
+			root.BackendFiles[i] = invocation.formerPath(file)
+		}
 	}
 	return err
 }
@@ -106,7 +116,7 @@ func moveFiles(flags cli.Flags, name string, move func(string) string) {
 
 // readModules reads the root as the program that will run in it does, and chooses its data directory.
 func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finder) error {
-	isGivenBackend := len(root.BackendConfig) > 0 || root.InitFlags.Values("-backend-config") != nil
+	isGivenBackend := root.backendConfigs() != nil
 	ownsDataDir := func(module *config.Module) bool {
 		return sharesDataDir || isGivenBackend || module.Backend != nil && module.Backend.UsesVariables()
 	}
@@ -140,8 +150,8 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finde
 		}
 	}
 	root.Tree = tree
-	if len(root.BackendConfig) > 0 && tree.Module.Backend == nil && tree.Module.Problems == nil {
-		return fmt.Errorf("it has backend_config, but %s has no backend block that %s reads, so it would be ignored\n"+
+	if root.BackendFlags() != nil && tree.Module.Backend == nil && tree.Module.Problems == nil {
+		return fmt.Errorf("it has backend settings, but %s has no backend block that %s reads, so they would be ignored\n"+
 			"Add one", root.Path, product)
 	}
 	if root.OwnsDataDir = ownsDataDir(tree.Module); root.OwnsDataDir {
@@ -203,15 +213,12 @@ func (p *preparer) findStates(root *Root) {
 // givenBackendSettings returns the settings of the backend block, with those that our init is given.
 func givenBackendSettings(root *Root) backend.Settings {
 	settings := backend.SettingsOf(cty.ObjectVal(root.evaluation.Backend()))
-	for _, flag := range root.InitFlags.Values("-backend-config") {
+	for _, flag := range root.backendConfigs() {
 		if name, value, isSetting := strings.Cut(flag, "="); isSetting {
 			settings.Override(backend.SettingsOfFlag(name, value))
 		} else if flag != "" {
 			settings.Override(backend.SettingsOfFile(root.Workdir.Path(flag)))
 		}
-	}
-	for name, value := range root.BackendConfig {
-		settings.Override(backend.SettingsOfFlag(name, value))
 	}
 	return settings
 }

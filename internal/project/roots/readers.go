@@ -25,6 +25,8 @@ type rootRead struct {
 type dependent struct {
 	root   *Root
 	reason string
+	// doubt is the read that may or may not be of the other root's state. It is nil if that is certain.
+	doubt *StateRead
 }
 
 func newReaders(roots []*Root) readers {
@@ -52,11 +54,11 @@ func (r readers) take(owner *Root) (found []dependent) {
 			if reader.root == owner || !reader.read.mayRead(owner.state) {
 				return false
 			}
-			verb := "may read"
 			if reader.read.state.Compare(owner.state) == backend.Same {
-				verb = "reads"
+				found = append(found, dependent{reader.root, "reads the state of " + owner.Name, nil})
+			} else {
+				found = append(found, dependent{reader.root, "may read the state of " + owner.Name, reader.read})
 			}
-			found = append(found, dependent{reader.root, verb + " the state of " + owner.Name})
 			return true
 		})
 		if len(r.byKey[key]) == 0 {
@@ -64,7 +66,7 @@ func (r readers) take(owner *Root) (found []dependent) {
 		}
 	}
 	for _, root := range r.declared.Next(owner) {
-		found = append(found, dependent{root, "depends on " + owner.Name})
+		found = append(found, dependent{root, "depends on " + owner.Name, nil})
 	}
 	return found
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
-// StateRead is an instance of terraform_remote_state.
+// StateRead is an instance of terraform_remote_state or tfe_outputs.
 type StateRead struct {
 	eval.RemoteState
 	// Owner is the known root whose state it reads. It is nil if there is none, or if that cannot be told.
@@ -31,7 +31,12 @@ func (r *StateRead) MayBeAt(address string) bool {
 
 // mayRead reports whether a state may be the one that is read. Unless a root is known to have that one, a state of
 // the same name on any server may be, since a server can have several names.
+//
+// A state has one owner. Once that is found, a root whose own state cannot be told is not it.
 func (r *StateRead) mayRead(state backend.Identity) bool {
+	if len(r.owners) > 0 && !state.IsNamed() {
+		return false
+	}
 	if r.isOwnerCertain {
 		return r.state.Compare(state) != backend.Different
 	}

@@ -39,6 +39,8 @@ type RecallRequest struct {
 	Roots  []SavedRoot
 	// MovedRules, unless nil, is where the files of the plan's --rules are now.
 	MovedRules []string
+	// Filter marks the roots that it does not select as left out.
+	Filter Filter
 	// Invocation has the flags that terraform plan had.
 	Invocation Invocation
 }
@@ -83,6 +85,16 @@ func Recall(request RecallRequest) (*Selection, error) {
 	}
 	inferOrder(slices.Concat(known, otherOwners(e, known, request.Invocation)))
 	restoreOrder(roots, request.Roots)
+	// A pattern may name roots that the plan run did not take, as under --changed-since.
+	if request.Filter.check(Names(roots)) != nil {
+		e.addOtherRoots(request.Invocation)
+		if err := request.Filter.check(Names(slices.Concat(roots, e.catalog.all))); err != nil {
+			return nil, err
+		}
+	}
+	for _, root := range roots {
+		root.IsLeftOut = !request.Filter.selects(root.Name)
+	}
 
 	selection := e.newSelection(roots, sources)
 	selection.Known = max(len(known), len(roots))

@@ -24,6 +24,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/backend"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
@@ -65,6 +66,10 @@ type Root struct {
 	After []*Root
 	// Reasons says why the root is in the run.
 	Reasons []string
+	// RunArguments make "tfassert run" select this root alone.
+	RunArguments []string
+	// IsLeftOut is set for a root of the saved plans that an apply is not to touch.
+	IsLeftOut bool
 
 	// declaration is nil for an undeclared root.
 	declaration *project.RootDeclaration
@@ -92,12 +97,33 @@ func (r *Root) DataDir() string {
 	return r.Workdir.DataPath()
 }
 
-// VarFileFlags gives Terraform the root's variable files.
-func (r *Root) VarFileFlags() (flags cli.Flags) {
-	for _, file := range r.VarFiles {
-		flags = append(flags, "-var-file="+file)
+// VariableFlags gives Terraform the root's variable files, and then its variables.
+func (r *Root) VariableFlags() cli.Flags {
+	return flagsOf("-var-file=", r.VarFiles, "-var=", r.Variables)
+}
+
+// BackendFlags gives init the root's backend files, and then its backend settings.
+func (r *Root) BackendFlags() cli.Flags {
+	return flagsOf("-backend-config=", r.BackendFiles, "-backend-config=", r.BackendConfig)
+}
+
+func flagsOf(fileFlag string, files []string, valueFlag string, values map[string]string) (flags cli.Flags) {
+	for _, file := range files {
+		flags = append(flags, fileFlag+file)
+	}
+	for name, value := range config.InOrder(values) {
+		flags = append(flags, valueFlag+name+"="+value)
 	}
 	return flags
+}
+
+// BackendDigest identifies the state that the root block names, in any checkout. Manifests store it.
+func (r *Root) BackendDigest() string {
+	if r.BackendFiles == nil {
+		return digest.Of(r.BackendConfig)
+	}
+	// A backend file may hold credentials, which differ from job to job.
+	return r.backend.Digest()
 }
 
 // EffectiveWorkspace returns the workspace that Terraform would use.
@@ -123,9 +149,30 @@ func (r *Root) addFiles(files []*project.File) {
 	}
 }
 
+func (r *Root) isWatchOnly() bool {
+	return r.IsDeclared() && r.declaration.WatchOnly
+}
+
+// subject describes a prepared root to package changed.
+func (r *Root) subject() changed.Subject {
+	subject := changed.Subject{
+		Dir: r.Dir, Files: r.plannedWith(), Tree: r.Tree, Evaluation: r.evaluation,
+		SharesDir: r.SharesDir, IgnoresDoubts: r.isWatchOnly(),
+	}
+	if r.IsDeclared() {
+		subject.DeclaredDir, subject.Watch = r.declaration.Dir, r.declaration.Watch
+	}
+	return subject
+}
+
+// backendConfigs returns the value of each -backend-config flag of the root's init, in order.
+func (r *Root) backendConfigs() []string {
+	return slices.Concat(r.InitFlags, r.BackendFlags()).Values("-backend-config")
+}
+
 // plannedWith returns the files outside its configuration on which a plan of the root depends, but for variable files.
 func (r *Root) plannedWith() (files []string) {
-	for _, flag := range r.InitFlags.Values("-backend-config") {
+	for _, flag := range r.backendConfigs() {
 		if flag != "" && !strings.Contains(flag, "=") {
 			files = append(files, r.Workdir.Path(flag))
 		}
@@ -146,11 +193,12 @@ func (r *Root) plannedWith() (files []string) {
 
 // declarationDigest identifies all that a root block says of the root. Its paths go through movePath first.
 func (r *Root) declarationDigest(movePath func(string) string) string {
-	var varFiles, dependsOn, watch []string
-	for _, file := range r.VarFiles {
-		varFiles = append(varFiles, movePath(file))
+	var files, dependsOn, watch []string
+	for _, file := range slices.Concat(r.VarFiles, r.BackendFiles) {
+		files = append(files, movePath(file))
 	}
 	if r.IsDeclared() {
+		watch = []string{fmt.Sprint(r.declaration.WatchOnly)}
 		for _, upstream := range r.declaration.DependsOn {
 			dependsOn = append(dependsOn, upstream.Name)
 		}
@@ -158,7 +206,7 @@ func (r *Root) declarationDigest(movePath func(string) string) string {
 			watch = append(watch, movePath(pattern))
 		}
 	}
-	return digest.Of(movePath(r.Dir), r.BackendConfig, r.Workspace, r.Environment, varFiles, dependsOn, watch)
+	return digest.Of(movePath(r.Dir), r.BackendConfig, r.Workspace, r.Environment, r.Variables, files, dependsOn, watch)
 }
 
 // Names returns the name of each root.

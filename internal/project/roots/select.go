@@ -8,7 +8,6 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
@@ -25,7 +24,7 @@ type Request struct {
 	All bool
 	// ChangedSince is a git revision, or "".
 	ChangedSince string
-	Only         hclfile.Patterns
+	Filter       Filter
 	Shard        *result.Shard
 
 	Invocation
@@ -33,6 +32,16 @@ type Request struct {
 
 // Select finds the roots of a run, and rejects a run that could skip a setting or a rule.
 func Select(request Request) (*Selection, error) {
+	selection, err := List(request)
+	if err != nil {
+		return nil, err
+	}
+	selection.Scope.Notes = append(selection.Scope.Notes, selection.terragruntNotes...)
+	return selection, nil
+}
+
+// List is [Select], but returns the roots along with an error if they were found and only cannot be planned.
+func List(request Request) (*Selection, error) {
 	// Git works while the files are read.
 	askGit := sync.OnceValues(func() (changed.Diff, error) { return changed.Since(request.Dir, request.ChangedSince) })
 	if request.ChangedSince != "" {
@@ -61,12 +70,13 @@ func Select(request Request) (*Selection, error) {
 	e.addOwners(known, request.Invocation)
 	cycles := inferOrder(e.catalog.all)
 
-	candidates, err := only(chosen, request.Only)
-	if err != nil {
-		return nil, err
+	if err := request.Filter.check(Names(chosen)); err != nil {
+		return nil, cmp.Or(e.discovery.refusal, err)
 	}
-	if err := e.checkCheckedOut(candidates); err != nil {
-		return nil, err
+	candidates := filter(chosen, func(root *Root) bool { return request.Filter.selects(root.Name) })
+	refusal := cmp.Or(e.discovery.refusal, e.checkCheckedOut(candidates))
+	if refusal != nil && request.ChangedSince != "" {
+		return nil, refusal
 	}
 	selected := candidates
 	past := &mergeBase{}
@@ -81,21 +91,19 @@ func Select(request Request) (*Selection, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot tell what changed since %s: %w", request.ChangedSince, err)
 		}
-		findings = append(findings, past.findings...)
 	}
-	if err := cmp.Or(checkUsable(selected), checkSharedStates(selected, known)); err != nil {
-		return nil, err
-	}
+	refusal = cmp.Or(refusal, checkUsable(selected), checkSharedStates(selected, known))
 	mode, err := planMode(selected)
-	if err != nil {
-		return nil, err
-	}
+	refusal = cmp.Or(refusal, err)
 	setOrder(selected)
 	if mode == destroyFlag {
 		reverseOrder(selected)
 	}
 
 	selection := e.newSelection(rootsOfShard(selected, request.Shard), request.Sources)
+	terragrunt := slices.Clone(e.discovery.terragrunt)
+	selection.project, selection.terragruntNotes = e.project, describeTerragrunt(e.project, terragrunt)
+	selection.hints = func() []result.Hint { return hintsFor(e.project, selection.Roots, terragrunt) }
 	selection.Shard = request.Shard
 	selection.Digest = selectionDigest(e.project.Dir, selected, mode, request.Shard != nil)
 	selection.Destroy = mode == destroyFlag
@@ -109,6 +117,8 @@ func Select(request Request) (*Selection, error) {
 		selection.Findings = findings
 		selection.Scope.Notes = slices.Concat(selection.Scope.Notes,
 			past.describeEdits(),
+			past.notes,
+			describeMissingFiles(e.project, selected),
 			describeCycles(cycles, selected),
 			describeUncheckedStates(selected, known),
 			describeIdleWatches(e.project, chosen))
@@ -116,26 +126,13 @@ func Select(request Request) (*Selection, error) {
 			e.warnOfReaders(selection, selected, request.Invocation)
 		}
 	}
-	// A root's own shard must stop for it.
-	selection.Findings = append(selection.Findings, past.movedAmong(selection.Roots)...)
+	// Every shard must stop for a state that is left behind, and a root's own shard for a move.
+	selection.Findings = slices.Concat(selection.Findings, past.removedAmong(request.Filter), past.movedAmong(selection.Roots))
 	// The search for neighbours adds to the catalog, so it comes last.
 	if neighbours := e.neighbours(selected, known, request.Invocation); len(neighbours) > 0 {
-		if err := checkSharedStates(selected, slices.Concat(neighbours, selected)); err != nil {
-			return nil, err
-		}
+		refusal = cmp.Or(refusal, checkSharedStates(selected, slices.Concat(neighbours, selected)))
 	}
-	return selection, nil
-}
-
-// only returns the roots whose names match a pattern, or all if there is none.
-func only(roots []*Root, patterns hclfile.Patterns) ([]*Root, error) {
-	for _, pattern := range patterns {
-		if !slices.ContainsFunc(Names(roots), pattern.Match) {
-			return nil, fmt.Errorf("--only %s matches no root\n"+
-				"Roots have names such as %s, and * is the only wildcard", pattern, roots[0].Name)
-		}
-	}
-	return filter(roots, func(root *Root) bool { return patterns.Select(root.Name) }), nil
+	return selection, refusal
 }
 
 const (

@@ -2,7 +2,6 @@ package roots
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
@@ -30,10 +29,16 @@ type Selection struct {
 	Scope      result.Scope
 	// Record is what [Recall] needs to find the same rules again.
 	Record Record
+
+	// hints is for [Selection.Listing]. It works them out only then.
+	hints   func() []result.Hint
+	project *project.Project
+	// terragruntNotes stand in for a hint, in a run that prints none.
+	terragruntNotes []string
 }
 
-// Listing describes the selection, with each root after those that it depends on.
-func (s *Selection) Listing() result.Listing {
+// InOrder returns each root after those that it depends on.
+func (s *Selection) InOrder() []*Root {
 	depths := map[*Root]int{}
 	var depthOf func(root *Root) int
 	depthOf = func(root *Root) int {
@@ -45,26 +50,39 @@ func (s *Selection) Listing() result.Listing {
 		}
 		return depths[root]
 	}
-	ordered := slices.SortedFunc(slices.Values(s.Roots), func(a, b *Root) int {
+	return slices.SortedFunc(slices.Values(s.Roots), func(a, b *Root) int {
 		return cmp.Or(cmp.Compare(depthOf(a), depthOf(b)), cmp.Compare(a.Name, b.Name))
 	})
+}
 
-	listing := result.Listing{Scope: s.Scope, Findings: s.Findings}
-	for _, root := range ordered {
-		listed := result.ListedRoot{
-			Name: root.Name, Path: root.Path, DependsOn: Names(root.After), Reasons: root.Reasons,
+// Listing describes a selection that [List] has made.
+func (s *Selection) Listing() result.Listing {
+	groupOf := map[*Root]int{}
+	for i, group := range connectedGroups(s.Roots) {
+		for _, root := range group {
+			groupOf[root] = i + 1
 		}
-		slices.Sort(listed.DependsOn)
+	}
+	listing := result.Listing{Scope: s.Scope, Findings: s.Findings, Hints: s.hints()}
+	for _, root := range s.InOrder() {
+		listed := result.ListedRoot{
+			Name: root.Name, Path: root.Path, Workspace: root.backend.Workspace, Group: groupOf[root],
+			DependsOn: slices.Sorted(slices.Values(Names(root.After))), Reasons: root.Reasons,
+			StateUnevaluated: !root.state.IsNamed(),
+		}
+		for _, file := range root.VarFiles {
+			listed.VarFiles = append(listed.VarFiles, s.project.Show(file))
+		}
 		for _, read := range root.Reads {
 			if !read.state.IsNamed() {
 				listed.UnevaluatedReads = append(listed.UnevaluatedReads, read.Address)
 			}
 		}
-		if problems := root.evaluation.Problems(); problems != nil {
-			problems[0].Position.File = path.Join(root.Path, project.Relative(root.Dir, problems[0].Position.File))
-			listed.Problem = problems[0].Error()
+		if root.unusable != nil {
+			listed.Problem = root.unusable.Error()
+		} else if problems := root.evaluation.Problems(); problems != nil {
+			listed.Problem = s.project.ShowPosition(problems[0].Position) + ": " + problems[0].Summary
 		}
-		listed.StateUnevaluated = !root.state.IsNamed()
 		listing.Roots = append(listing.Roots, listed)
 	}
 	return listing

@@ -28,7 +28,10 @@ func checkSharedStates(selected, known []*Root) error {
 				continue
 			}
 			advice := "Give each its own backend key or workspace"
-			if answer == backend.CannotTell && root.state.IsNamed() {
+			if root.lacksWorkspace() && other.lacksWorkspace() {
+				advice = "Both are in the default workspace, for which their prefixes do not count. " +
+					"Give each its workspace in a root block, as tfassert roots shows"
+			} else if answer == backend.CannotTell && root.state.IsNamed() {
 				advice += ". If they are in different clouds or on different servers, say so in both backends"
 			}
 			return fmt.Errorf("the roots %s and %s would share one state, "+
@@ -74,7 +77,7 @@ func hasState(root *Root) bool {
 func backendInputs(root *Root) string {
 	if !root.backend.Settings.AreKnown() {
 		return digest.Of(root.backend.Digest(), root.backend.Workspace, root.Environment,
-			root.Dir, root.VarFiles, root.BackendSettings)
+			root.Dir, root.VariableFlags(), root.BackendSettings)
 	}
 	environment := maps.Clone(root.Environment)
 	maps.DeleteFunc(environment, func(name, _ string) bool { return strings.HasPrefix(name, "TF_VAR_") })

@@ -4,18 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots/changed"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 // touchedRoots returns those of the chosen roots that a diff touches, or that depend on a root that it touches.
 // It replaces their reasons, and also returns what the comparison with the merge base has found.
 func touchedRoots(e *explorer, chosen []*Root, diff changed.Diff, request Request) ([]*Root, *mergeBase, error) {
-	detector, err := changed.NewDetector(e.project, diff, &e.preparer.symlinks)
+	reads := eval.NewPathCache(&e.preparer.loader)
+	detector, err := changed.NewDetector(e.project, diff, &e.preparer.symlinks, reads)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -35,8 +38,10 @@ func touchedRoots(e *explorer, chosen []*Root, diff changed.Diff, request Reques
 			root.Reasons = append(root.Reasons, reason)
 		}
 	})
-	touchDependents(e.catalog.all, past.abandoned)
-	return filter(chosen, hasReasons), past, nil
+	touchDependents(e.project, e.catalog.all, past.abandoned)
+	touched := filter(chosen, hasReasons)
+	past.notes, err = describeOutdatedBranch(e, diff, reads, touched, request.ChangedSince)
+	return touched, past, err
 }
 
 func hasReasons(root *Root) bool {
@@ -48,26 +53,57 @@ func ownReasons(e *explorer, detector *changed.Detector, root *Root) []string {
 	if root.unusable != nil {
 		return []string{"cannot be read"}
 	}
-	subject := changed.Subject{Dir: root.Dir, Files: root.plannedWith(), Tree: root.Tree, Evaluation: root.evaluation}
-	if root.IsDeclared() {
-		subject.DeclaredDir, subject.Watch = root.declaration.Dir, root.declaration.Watch
-	}
-	reasons := detector.Reasons(subject, e.catalog.hasRootIn)
-	if e.lacksOtherRoots && slices.ContainsFunc(root.Reads, func(read StateRead) bool { return !read.isOwnerCertain }) {
-		reasons = append(reasons, "reads a state whose root could not be looked for")
+	reasons := detector.Reasons(root.subject(), e.catalog.hasRootIn)
+	i := slices.IndexFunc(root.Reads, func(read StateRead) bool { return !read.isOwnerCertain })
+	if e.lacksOtherRoots && i >= 0 && !root.isWatchOnly() {
+		reasons = append(reasons,
+			"reads a state whose root could not be looked for ("+e.project.ShowPosition(root.Reads[i].Position)+")")
 	}
 	return reasons
 }
 
+// describeOutdatedBranch names the touched roots that the base has changed too, since this branch left it.
+// Their plans would undo those changes, once the base is applied.
+func describeOutdatedBranch(
+	e *explorer, diff changed.Diff, reads *eval.PathCache, touched []*Root, base string,
+) ([]string, error) {
+	if len(touched) == 0 {
+		return nil, nil
+	}
+	ahead, err := diff.OfBase()
+	if err != nil || ahead.IsEmpty() {
+		return nil, err
+	}
+	detector, err := changed.NewDetector(e.project, ahead, &e.preparer.symlinks, reads)
+	if err != nil {
+		return nil, err
+	}
+	behind := filter(touched, func(root *Root) bool {
+		subject := root.subject()
+		subject.IgnoresDoubts = true
+		return root.unusable == nil && detector.Reasons(subject, e.catalog.hasRootIn) != nil
+	})
+	if len(behind) == 0 {
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("%s has changed these roots since this branch left it, so their plans may undo that: %s. "+
+		"Merge it, or rebase.", base, strings.Join(slices.Sorted(slices.Values(Names(behind))), ", "))}, nil
+}
+
 // touchDependents gives a reason to each root that depends on a touched one, or reads an abandoned state.
-func touchDependents(roots, abandoned []*Root) {
+func touchDependents(p *project.Project, roots, abandoned []*Root) {
 	readers := newReaders(roots)
 	touch := func(owner *Root, remark string) (touched []*Root) {
 		for _, dependent := range readers.take(owner) {
-			if !hasReasons(dependent.root) {
-				dependent.root.Reasons = []string{dependent.reason + remark}
-				touched = append(touched, dependent.root)
+			if hasReasons(dependent.root) || dependent.doubt != nil && dependent.root.isWatchOnly() {
+				continue
 			}
+			reason := dependent.reason + remark
+			if dependent.doubt != nil {
+				reason += " (" + p.ShowPosition(dependent.doubt.Position) + ")"
+			}
+			dependent.root.Reasons = []string{reason}
+			touched = append(touched, dependent.root)
 		}
 		return touched
 	}
@@ -100,7 +136,7 @@ func brokenRoots(e *explorer, detector *changed.Detector, request Request) ([]*R
 		e.preparer.prepare(roots, request.Invocation)
 		broken = append(broken, roots...)
 	}
-	return filter(broken, func(root *Root) bool { return request.Only.Select(root.Name) }), nil
+	return filter(broken, func(root *Root) bool { return request.Filter.selects(root.Name) }), nil
 }
 
 func isCalledByAny(roots []*Root, dir string) bool {

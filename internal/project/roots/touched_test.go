@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
@@ -78,7 +79,7 @@ func TestOnlyTheBranchsOwnChangesCount(t *testing.T) {
 	r.git("mv", "shared/cert.pem", "shared/renamed.pem")
 	r.commit()
 	selection := r.wantRoots(sinceMain, name, "edge")
-	if got := selection.Roots[0].Reasons[0]; got != "shared/cert.pem was deleted, which it may read" || selection.Scope.Untouched != 5 {
+	if got := selection.Roots[0].Reasons[0]; got != "shared/cert.pem was deleted, which it may read (edge/main.tf:10)" || selection.Scope.Untouched != 5 {
 		t.Errorf("got %q, and %d untouched", got, selection.Scope.Untouched)
 	}
 	r.wantRoots(roots.Request{Dir: "edge", ChangedSince: "main"}, name, "edge")
@@ -135,9 +136,12 @@ func TestRootsThatAreGone(t *testing.T) {
 	must(t, os.Remove(r.path("products/y.tfvars")))
 	wantFindings(t, r.wantRoots(sinceMain, name, "moved"), "removed_root shop/y fail", "removed_root edge fail")
 
+	// Each shard is applied by itself, so each must know. A run for other roots need not.
 	request := sinceMain
 	request.Shard = &result.Shard{Index: 2, Count: 2}
-	wantFindings(t, r.wantRoots(request, name))
+	wantFindings(t, r.wantRoots(request, name), "removed_root shop/y fail", "removed_root edge fail")
+	request.Filter.Except = hclfile.Patterns{"shop/*"}
+	wantFindings(t, r.wantRoots(request, name), "removed_root edge fail")
 }
 
 func TestReadersOfAStateThatIsLeftBehind(t *testing.T) {

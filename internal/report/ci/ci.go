@@ -56,7 +56,9 @@ func outputLines(r *result.Result, format string) string {
 	outputs := r.Outputs()
 	return fmt.Sprintf(format, "changes", outputs.Changes) +
 		fmt.Sprintf(format, "changed_count", outputs.ChangedCount) +
-		fmt.Sprintf(format, "failed_count", outputs.FailedCount)
+		fmt.Sprintf(format, "failed_count", outputs.FailedCount) +
+		fmt.Sprintf(format, "ready_count", outputs.ReadyCount) +
+		fmt.Sprintf(format, "waiting_count", outputs.WaitingCount)
 }
 
 // annotation is a problem that the CI system shows on the run's page. Its texts hold no logging command.

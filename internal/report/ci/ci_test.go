@@ -52,7 +52,7 @@ func (a agent) wantFile(t *testing.T, name, want string) {
 	}
 }
 
-const sampleOutputs = "changes=true\nchanged_count=2\nfailed_count=3\n"
+const sampleOutputs = "changes=true\nchanged_count=2\nfailed_count=3\nready_count=1\nwaiting_count=0\n"
 
 func TestGitHub(t *testing.T) {
 	t.Parallel()
@@ -106,6 +106,8 @@ func TestAzure(t *testing.T) {
 ##vso[task.setvariable variable=changes;isOutput=true]true
 ##vso[task.setvariable variable=changed_count;isOutput=true]2
 ##vso[task.setvariable variable=failed_count;isOutput=true]3
+##vso[task.setvariable variable=ready_count;isOutput=true]1
+##vso[task.setvariable variable=waiting_count;isOutput=true]0
 `
 	if diff := cmp.Diff(want, log); diff != "" {
 		t.Error(diff)

@@ -37,11 +37,16 @@ type Progress struct {
 	// screen is nil in a log.
 	screen *screen
 
+	// asking lets one root ask at a time.
+	asking sync.Mutex
+
 	mu sync.Mutex
 	// running has the oldest root first.
 	running      []*Root
 	done, failed int
 	endsInBlank  bool
+	// postponed holds what is to be printed once a question has its answer. It is nil if none is open.
+	postponed *strings.Builder
 	// timer is nil after Close.
 	timer *time.Timer
 }
@@ -139,7 +144,7 @@ func (p *Progress) tick() {
 		return
 	}
 	p.timer.Reset(p.interval())
-	if p.screen != nil {
+	if p.screen != nil || p.postponed != nil {
 		p.print("")
 		return
 	}
@@ -164,6 +169,10 @@ func (p *Progress) totals() string {
 
 // print writes whole lines above the live display.
 func (p *Progress) print(lines string) {
+	if p.postponed != nil {
+		p.postponed.WriteString(lines)
+		return
+	}
 	if lines != "" {
 		p.endsInBlank = strings.HasSuffix(lines, "\n\n")
 	}
@@ -176,7 +185,7 @@ func (p *Progress) print(lines string) {
 }
 
 func (p *Progress) display() string {
-	if p.timer == nil {
+	if p.timer == nil || p.postponed != nil {
 		return ""
 	}
 	statuses := make([]rootStatus, len(p.running))

@@ -76,17 +76,27 @@ type Outputs struct {
 	Changes      bool `json:"changes"`
 	ChangedCount int  `json:"changed_count"`
 	FailedCount  int  `json:"failed_count"`
+	// ReadyCount is how many roots an apply would change, and WaitingCount how many need another round.
+	ReadyCount   int `json:"ready_count"`
+	WaitingCount int `json:"waiting_count"`
 }
 
-// Outputs counts the roots that have changes, and those that did not succeed.
+// Outputs counts the roots by their outcomes.
 func (r *Result) Outputs() Outputs {
 	outputs := Outputs{Changes: r.HasChanges()}
+	stopsAll := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Root == "" && f.Stops(r.FailOn.Warning) })
 	for _, root := range r.Roots {
 		if root.Changes.Any() {
 			outputs.ChangedCount++
 		}
 		if root.Status.Stopped() {
 			outputs.FailedCount++
+		}
+		if root.Status == Changed && !stopsAll {
+			outputs.ReadyCount++
+		}
+		if root.Status == Waiting || root.Status == Outdated {
+			outputs.WaitingCount++
 		}
 	}
 	return outputs

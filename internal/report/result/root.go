@@ -12,7 +12,7 @@ const (
 	Failed    RootStatus = "failed"
 	Outdated  RootStatus = "outdated" // the saved plan no longer describes what would happen
 	Skipped   RootStatus = "skipped"  // an upstream root did not succeed, or the run was stopped first
-	Waiting   RootStatus = "waiting"  // cannot be planned until an upstream root is first applied
+	Waiting   RootStatus = "waiting"  // cannot be planned or reviewed until an upstream root is applied
 )
 
 // Stopped reports whether the status makes the run fail.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,9 @@ type Config struct {
 	Getenv func(name string) string
 	// ResolvePath makes the path of a local state or a kubeconfig absolute and free of symlinks. Without it, a path stays as written.
 	ResolvePath func(path string) string
+
+	// missing, unless nil, collects the required settings that are absent.
+	missing *[]string
 }
 
 // OfRemoteState takes the arguments of a terraform_remote_state, which may be unknown or marked.
@@ -75,6 +79,21 @@ func (c Config) LacksSetting() bool {
 	return locators[c.Type] != nil && c.Type != "pg" && c.Settings.AreKnown() && !c.Identity().IsNamed()
 }
 
+// MissingSettings returns the sorted names of the required settings that are absent.
+func (c Config) MissingSettings() (names []string) {
+	c.missing = &names
+	c.Identity()
+	slices.Sort(names)
+	return names
+}
+
+// ExpectsWorkspaces reports whether the settings say where the states of several workspaces are kept.
+func (c Config) ExpectsWorkspaces() bool {
+	isHCP := c.Type == "cloud" || c.Type == "remote"
+	return isHCP && c.Settings.get("workspaces.name") == "" && (c.Type == "cloud" || c.Settings.get("workspaces.prefix") != "") ||
+		c.Settings.get("workspace_key_prefix", c.Settings.get("workspace_dir")) != ""
+}
+
 // digestPrefix tells a [Config.Digest] from a [Record.FirstDigest].
 const digestPrefix = "2:"
 
@@ -116,7 +135,11 @@ func (c Config) setting(name string, variables ...string) string {
 
 // required is [Config.setting] for one that has no default.
 func (c Config) required(name string, variables ...string) string {
-	return cmp.Or(c.setting(name, variables...), unknown)
+	value := c.setting(name, variables...)
+	if value == "" && c.missing != nil {
+		*c.missing = append(*c.missing, name)
+	}
+	return cmp.Or(value, unknown)
 }
 
 // byWorkspace chooses between the text for the default workspace and that for any other.

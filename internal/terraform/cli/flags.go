@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,7 +25,7 @@ func ParseFlags(args []string) (Flags, error) {
 				`name the roots before it, and write each flag as --NAME=VALUE`)
 		}
 		flag, rest, err := cutFlag(args)
-		if err != nil {
+		if err = cmp.Or(err, checkNotForInit(flag)); err != nil {
 			return nil, err
 		}
 		args = rest
@@ -105,7 +106,7 @@ func checkNotReserved(flag string) error {
 	case "-force-copy", "-migrate-state":
 		if isTrue(value) {
 			reason = "init could copy one state over another that nobody has reviewed. " +
-				"Move a state with terraform init yourself, and then unset the flag"
+				"Move a state with tfassert run ROOT -- init -migrate-state, and then unset the flag"
 		}
 	case "-detailed-exitcode", "-no-color":
 		if !isTrue(value) {
@@ -114,6 +115,19 @@ func checkNotReserved(flag string) error {
 	}
 	if reason != "" {
 		return fmt.Errorf("%s cannot be passed to Terraform: %s", name, reason)
+	}
+	return nil
+}
+
+// checkNotForInit rejects a flag of init, which a plan would ignore or reject.
+func checkNotForInit(flag string) error {
+	switch name, _, _ := strings.Cut(flag, "="); name {
+	case "-backend-config":
+		return errors.New("-backend-config is a flag of init, and would have no effect here\n" +
+			"Give the root backend_files or backend_config in a root block, or put the flag in TF_CLI_ARGS_init")
+	case "-upgrade", "-reconfigure", "-plugin-dir", "-lockfile":
+		return fmt.Errorf("%s is a flag of init\n"+
+			"Give it to init, as in tfassert run ROOT -- init -upgrade, or put it in TF_CLI_ARGS_init", name)
 	}
 	return nil
 }

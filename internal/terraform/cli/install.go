@@ -103,7 +103,7 @@ func (i *Installer) initFromCache(ctx context.Context, request InitRequest, cach
 		if out, done, err := i.initWithLinks(ctx, request, cache); done {
 			return out, err
 		}
-		out, err := cli.Capture(ctx, workdir, append(slices.Clip(args), "-plugin-dir="+cache)...)
+		out, err := cli.initFrom(ctx, workdir, args, cache)
 		if err != nil || !out.lacksProviderIn(cache) {
 			return out, err
 		}
@@ -115,6 +115,12 @@ func (i *Installer) initFromCache(ctx context.Context, request InitRequest, cach
 		i.providerless.Store(workdir.Dir, true)
 	}
 	return out, err
+}
+
+// initFrom has init look for providers in one folder alone. Later commands are not to remember that.
+func (c CLI) initFrom(ctx context.Context, workdir Workdir, args []string, dir string) (Output, error) {
+	out, err := c.Capture(ctx, workdir, append(slices.Clip(args), "-plugin-dir="+dir)...)
+	return out, errors.Join(err, os.RemoveAll(workdir.DataPath("plugin_path")))
 }
 
 // initPlainly leaves the providers to Terraform, and notes that it has checked them.

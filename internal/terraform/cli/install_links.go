@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
@@ -28,8 +27,7 @@ func (i *Installer) initWithLinks(ctx context.Context, request InitRequest, dir 
 		endpoints[provider.Address] = Endpoint{Socket: os.DevNull, Protocol: 5}
 	}
 	// A provider that the lock file lacks may be neither downloaded nor cached here, while other inits run.
-	args := append(slices.Clip(request.Args), "-plugin-dir="+dir)
-	out, err := cli.Capture(ctx, workdir.Reattached(endpoints), args...)
+	out, err := cli.initFrom(ctx, workdir.Reattached(endpoints), request.Args, dir)
 	if err != nil || out.Failed() {
 		// Only a provider that stores the state is called during init.
 		return out, err != nil || !out.lacksProviderIn(dir) && !IsAboutUnreachableProvider(out.Stderr), err

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -39,6 +41,33 @@ func (t *Tree) FeedersOf(addresses []string) *Feeders {
 	for _, address := range addresses {
 		node, block := t.Find(address)
 		f.Incomplete = !f.follow(node, block) || f.Incomplete
+	}
+	return f
+}
+
+// AllFeedersOf takes the block at an address and the expressions on a line, either of which may be absent. It follows
+// their references to the end: through resources too, and to what decides how many instances there are.
+func (t *Tree) AllFeedersOf(address string, at Position) *Feeders {
+	f := t.FeedersOf([]string{address})
+	for node, _ := t.Find(address); node != nil && node.Call != nil; node = node.Parent {
+		f.addExpression(node.Parent, node.Call.Expression("count"))
+		f.addExpression(node.Parent, node.Call.Expression("for_each"))
+	}
+	for node := range t.All() {
+		if node.Module == nil {
+			continue
+		}
+		node.Module.eachExpression(func(expr hclsyntax.Expression) {
+			if where := expr.Range(); where.Filename == at.File && where.Start.Line <= at.Line && at.Line <= where.End.Line {
+				f.addExpression(node, expr)
+			}
+		})
+	}
+	for known := 0; known < len(f.Reads); {
+		known = len(f.Reads)
+		for _, read := range slices.Collect(maps.Keys(f.Reads)) {
+			f.follow(t.Find(read))
+		}
 	}
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
@@ -69,7 +70,7 @@ func (m *Module) EphemeralVariables() (names []string) {
 	return names
 }
 
-// RemoteStates returns the module's terraform_remote_state blocks, in the order of their names.
+// RemoteStates returns the module's blocks that read a state, in the order of their names.
 func (m *Module) RemoteStates() []*RemoteState {
 	return m.remoteStates.Get(func() []*RemoteState { return findRemoteStates(m) })
 }
@@ -127,4 +128,15 @@ func bodiesOf[T declared](blocks map[string]T) (bodies []*hclsyntax.Body) {
 		bodies = append(bodies, block.declaration().Body)
 	}
 	return bodies
+}
+
+// ReadsWorkspace reports whether any expression refers to the name of the workspace.
+func (m *Module) ReadsWorkspace() (found bool) {
+	m.eachExpression(func(expr hclsyntax.Expression) {
+		eachReference(expr, func(reference hcl.Traversal) {
+			isProduct := reference.RootName() == "terraform" || reference.RootName() == "tofu"
+			found = found || isProduct && StepName(reference, 1) == "workspace"
+		})
+	})
+	return found
 }

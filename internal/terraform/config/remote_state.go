@@ -9,7 +9,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
-// RemoteState is a terraform_remote_state block, with the outputs that its module reads of it.
+// RemoteState is a terraform_remote_state or tfe_outputs block, with the outputs that its module reads of it.
 type RemoteState struct {
 	Resource *Resource
 	// Outputs holds the sorted names of those outputs, unless AllOutputs is set.
@@ -20,7 +20,7 @@ type RemoteState struct {
 func findRemoteStates(m *Module) (blocks []*RemoteState) {
 	byAddress := map[string]*RemoteState{}
 	for address, resource := range m.Resources {
-		if resource.Mode == addrs.Data && resource.Type == "terraform_remote_state" {
+		if resource.Mode == addrs.Data && (resource.Type == "terraform_remote_state" || resource.Type == "tfe_outputs") {
 			byAddress[address] = &RemoteState{Resource: resource, AllOutputs: len(m.Problems) > 0}
 		}
 	}
@@ -44,10 +44,11 @@ func findRemoteStates(m *Module) (blocks []*RemoteState) {
 
 // noteReading takes the steps that follow the block's address in a reference.
 func (r *RemoteState) noteReading(steps hcl.Traversal) {
-	switch path := append(r.Resource.AttributePath(steps), "", ""); {
-	case path[0] == "outputs" && path[1] != "":
+	path := append(r.Resource.AttributePath(steps), "", "")
+	switch holdsOutputs := slices.Contains([]string{"outputs", "values", "nonsensitive_values"}, path[0]); {
+	case holdsOutputs && path[1] != "":
 		r.Outputs = append(r.Outputs, path[1])
-	case path[0] == "outputs" || path[0] == "":
+	case holdsOutputs || path[0] == "":
 		r.AllOutputs = true
 	}
 }

@@ -41,3 +41,8 @@ func hasNoSensitiveAttribute(resourceType, attribute string) bool {
 	}
 	return slices.Contains(typesWithoutSecrets, resourceType)
 }
+
+// SeemsSecret reports whether the variable is declared as a secret, or is named like one.
+func (v *Variable) SeemsSecret() bool {
+	return v.Sensitive || v.Ephemeral || isCredential(v.Name)
+}

@@ -215,3 +215,18 @@ func callsIn(expr hclsyntax.Expression, names ...string) (positions []Position) 
 	})
 	return positions
 }
+
+// MayManageResources is false only if every module was read, and none declares a managed resource.
+func (t *Tree) MayManageResources() bool {
+	for node := range t.All() {
+		if node.Module == nil || node.Module.Problems != nil {
+			return true
+		}
+		for _, resource := range node.Module.Resources {
+			if resource.Mode == addrs.Managed {
+				return true
+			}
+		}
+	}
+	return false
+}

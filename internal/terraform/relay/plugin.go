@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,6 +50,8 @@ var handshakeLine = regexp.MustCompile(`^1\|([56])\|unix\|([^|]+)\|grpc(\||\s*$)
 func (l launcher) environment() []string {
 	name := strings.ToUpper(strings.ReplaceAll(filepath.Base(l.provider.address), "-", "_"))
 	return l.workdir.With(
+		// The higher GOGC that Terraform gets would cost memory once for each provider block.
+		"GOGC="+cmp.Or(os.Getenv("GOGC"), "100"),
 		"TF_PLUGIN_MAGIC_COOKIE=d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
 		"PLUGIN_PROTOCOL_VERSIONS=6,5", "PLUGIN_CLIENT_CERT=", "PLUGIN_UNIX_SOCKET_DIR="+l.socketDir,
 		// A provider writes a trace by default, which Terraform reads and drops.

@@ -25,14 +25,15 @@ import (
 
 // Diff is how the working tree differs from a merge base.
 type Diff struct {
-	top, base string
-	changes   []git.Change
+	top, revision, base string
+	changes             []git.Change
 	// symlinks holds the tracked ones, from the top.
 	symlinks []string
 }
 
 // Since compares the work tree that holds dir with the merge base of HEAD and a revision.
 func Since(dir, revision string) (diff Diff, err error) {
+	diff.revision = revision
 	if diff.top, err = git.Top(dir); err != nil {
 		return diff, err
 	}
@@ -42,6 +43,17 @@ func Since(dir, revision string) (diff Diff, err error) {
 	comparison, err := git.Compare(diff.top, diff.base)
 	diff.changes, diff.symlinks = slices.DeleteFunc(comparison.Changes, isLeftByTool), comparison.Symlinks
 	return diff, err
+}
+
+// OfBase returns what the revision itself has changed since the merge base.
+func (d Diff) OfBase() (_ Diff, err error) {
+	d.changes, err = git.ChangesUpTo(d.top, d.base, d.revision)
+	return d, err
+}
+
+// IsEmpty reports whether nothing has changed.
+func (d Diff) IsEmpty() bool {
+	return len(d.changes) == 0
 }
 
 // Paths returns what has changed, as absolute paths.
@@ -68,6 +80,10 @@ type Subject struct {
 	Files      []string
 	Tree       *config.Tree
 	Evaluation *eval.Evaluation
+	// SharesDir is whether another root has the same folder.
+	SharesDir bool
+	// IgnoresDoubts leaves out what the root only may read, and what git cannot see.
+	IgnoresDoubts bool
 }
 
 // Detector answers questions about one diff. [Detector.Reasons] is safe for concurrent use.
@@ -75,6 +91,7 @@ type Detector struct {
 	project *project.Project
 	diff    Diff
 	paths   changedPaths
+	reads   *eval.PathCache
 	// seenByGit holds the folders of the work tree that are not ignored.
 	seenByGit map[string]bool
 	// versionFiles holds the changed files of version managers, by the folder that they apply to.
@@ -84,7 +101,7 @@ type Detector struct {
 }
 
 // NewDetector lists the work tree, to find the symlinks that lead to changed files.
-func NewDetector(p *project.Project, diff Diff, symlinks *project.Symlinks) (*Detector, error) {
+func NewDetector(p *project.Project, diff Diff, symlinks *project.Symlinks, reads *eval.PathCache) (*Detector, error) {
 	var err error
 	if diff.top, err = p.Canonical(diff.top); err != nil {
 		return nil, err
@@ -96,6 +113,7 @@ func NewDetector(p *project.Project, diff Diff, symlinks *project.Symlinks) (*De
 	d := &Detector{
 		project:      p,
 		diff:         diff,
+		reads:        reads,
 		paths:        newChangedPaths(diff, findSymlinks(diff, folders, symlinks)),
 		seenByGit:    map[string]bool{},
 		versionFiles: map[string][]string{},
@@ -144,23 +162,49 @@ func (d *Detector) Reasons(root Subject, isRoot func(dir string) bool) (reasons 
 		if node.Parent != nil {
 			add(d.inModule(node.Module.Dir), ", in a module that it calls")
 		}
-		if !d.seenByGit[node.Module.Dir] {
-			const unseen = " is ignored or outside the work tree, so git cannot say whether it changed"
-			reasons = append(reasons, d.project.Show(node.Module.Dir)+unseen)
+		if !d.seenByGit[node.Module.Dir] && !root.IgnoresDoubts {
+			reason := d.project.Show(node.Module.Dir) + " is ignored or outside the work tree, so git cannot say whether it changed"
+			if node.Call != nil {
+				reason += " (" + d.project.ShowPosition(node.Call.Position) + ")"
+			}
+			reasons = append(reasons, reason)
 		}
 	}
 	for _, file := range slices.Concat(root.Tree.Root.VariableFiles(), root.Files, d.versionFilesAbove(root.Dir)) {
 		add(d.paths.affecting(file), ", which it is planned with")
 	}
-	for _, read := range root.Evaluation.Paths() {
-		add(d.paths.matching(read.Pattern.Base, read.Pattern.Matches), ", which it may read")
+	// This evaluates the whole configuration, so it comes only where it can decide.
+	if reasons == nil && d.mayReadAnyChange(root) {
+		for _, read := range d.reads.Paths(root.Evaluation) {
+			if changed := d.changeIn(read); changed != "" && (read.Certainty != eval.Doubtful || !root.IgnoresDoubts) {
+				add(changed, ", which it may read ("+d.project.ShowPosition(read.Position)+")")
+			}
+		}
 	}
-	if problems := root.Evaluation.Problems(); len(problems) > 0 {
+	if problems := root.Evaluation.Problems(); len(problems) > 0 && !root.IgnoresDoubts {
 		problem := problems[0]
 		problem.Position.File = d.project.Show(problem.Position.File)
 		reasons = append(reasons, "cannot be read in full: "+problem.Error())
 	}
 	return reasons
+}
+
+// mayReadAnyChange rules out at once all the workspaces of a folder, of which there can be hundreds.
+func (d *Detector) mayReadAnyChange(root Subject) bool {
+	if d.diff.IsEmpty() || !root.SharesDir {
+		return !d.diff.IsEmpty()
+	}
+	paths, ok := d.reads.InAnyWorkspace(root.Tree)
+	return !ok || slices.ContainsFunc(paths, func(read eval.Path) bool {
+		return d.paths.matching(read.Pattern.Base, read.Pattern.Matches) != ""
+	})
+}
+
+// changeIn returns a changed path that a root may read, or "". A README counts only where it is known to be read.
+func (d *Detector) changeIn(read eval.Path) string {
+	return d.paths.matching(read.Pattern.Base, func(path string) bool {
+		return read.Pattern.Matches(path) && (read.Certainty == eval.Read || path == read.Pattern.Base || !isReadme(path))
+	})
 }
 
 func (d *Detector) versionFilesAbove(dir string) (files []string) {

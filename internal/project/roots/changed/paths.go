@@ -3,6 +3,7 @@ package changed
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,14 +60,21 @@ func (c changedPaths) affecting(path string) string {
 	return c.atOrAbove(path)
 }
 
-// inFolder returns a changed path in a folder, or "". It leaves out each subfolder for which isSeparate is true.
+var readmeName = regexp.MustCompile(`(?i)^readme(\.(md|markdown|rst|txt|adoc))?$`)
+
+func isReadme(path string) bool {
+	return readmeName.MatchString(filepath.Base(path))
+}
+
+// inFolder returns a changed path in a folder, or "". It leaves out READMEs, and each subfolder for which isSeparate is
+// true.
 func (c changedPaths) inFolder(dir string, isSeparate func(dir string) bool) string {
 	for _, path := range c.below(dir) {
 		between := filepath.Dir(path)
 		for between != dir && !isSeparate(between) {
 			between = filepath.Dir(between)
 		}
-		if between == dir {
+		if between == dir && !isReadme(path) {
 			return path
 		}
 	}

@@ -99,7 +99,12 @@ func init() {
 
 // ask calls the function. A limit, or an error that may come from our rough types, gives an unknown value.
 func (c call) ask(arguments ...cty.Value) outcome {
-	result := askFunction(c.name, arguments...)
+	var result outcome
+	if finder := c.scope.module.evaluation.paths; finder != nil && finder.cache != nil {
+		result = finder.cache.askFunction(c.name, arguments)
+	} else {
+		result = askFunction(c.name, arguments...)
+	}
 	switch {
 	case !result.failed():
 		return result

@@ -175,6 +175,17 @@ func (e *Evaluation) givenTo(variable *config.Variable) cty.Value {
 	return cty.DynamicVal.Mark(&origin{read: &attributeRead{}})
 }
 
+// MissingVariables returns the sorted names of the root's variables that have no default, and get no value.
+// It leaves out those that seem to be secrets, which are rightly given only to a plan.
+func (e *Evaluation) MissingVariables() (names []string) {
+	for name, variable := range config.InOrder(e.tree.Module.Variables) {
+		if variable.Default == cty.NilVal && !variable.SeemsSecret() && e.givenTo(variable) == cty.NilVal {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // SecretVariables returns the values that the run gives the root's sensitive and ephemeral variables, or else their
 // defaults.
 func (e *Evaluation) SecretVariables() (values []cty.Value) {
@@ -294,55 +305,6 @@ func (e *Evaluation) Arguments(node *config.Tree, block config.Block) (instances
 	return instances
 }
 
-// RemoteState is an instance of a terraform_remote_state data source.
-type RemoteState struct {
-	// Address has the key [*] where count or for_each is not known.
-	Address string
-	// Backend and Workspace are strings, and Config is an object. Any part may be unknown, and may be a secret.
-	// A workspace that is not set is "default".
-	Backend, Workspace, Config cty.Value
-	// Outputs holds the sorted names of the outputs that are read, unless AllOutputs is set.
-	Outputs    []string
-	AllOutputs bool
-}
-
-// RemoteStates returns those of every module that could be read.
-func (e *Evaluation) RemoteStates() (states []RemoteState) {
-	for node := range e.tree.All() {
-		if node.Module == nil {
-			continue
-		}
-		for _, block := range node.Module.RemoteStates() {
-			for _, instance := range e.Arguments(node, block.Resource.Block) {
-				arguments := instance.Arguments.AsValueMap()
-				states = append(states, RemoteState{
-					Address:    instance.Address,
-					Outputs:    block.Outputs,
-					AllOutputs: block.AllOutputs,
-					Backend:    settingOr(arguments["backend"], cty.UnknownVal(cty.String)),
-					Workspace:  settingOr(arguments["workspace"], cty.StringVal("default")),
-					Config:     settingOr(arguments["config"], cty.EmptyObjectVal),
-				})
-			}
-		}
-	}
-	return states
-}
-
-// settingOr returns a string or an object, as the fallback is. A value of another type is unknown.
-func settingOr(value, fallback cty.Value) cty.Value {
-	if value == cty.NilVal || value.IsNull() {
-		return fallback
-	}
-	if fallback.Type().IsObjectType() && value.Type().IsObjectType() {
-		return value
-	}
-	if text, err := convert.Convert(value, cty.String); err == nil && fallback.Type() == cty.String {
-		return text
-	}
-	return cty.DynamicVal
-}
-
 // Block returns the block that declares an instance, or nil if the source lacks it or has a problem in its module.
 func (e *Evaluation) Block(address string) *config.Resource {
 	if found := e.locate(address); found != nil && len(found.module.tree.Module.Problems) == 0 {
@@ -442,9 +404,14 @@ func (e *Evaluation) sketchVariables() map[string]cty.Value {
 // can name, in templates too, and each argument that is built from path.module or its kin, or that leads out of the
 // root's folder. It evaluates the whole configuration.
 func (e *Evaluation) Paths() []Path {
+	return e.findPaths(nil)
+}
+
+func (e *Evaluation) findPaths(cache *PathCache) []Path {
 	// It starts afresh, since nothing was recorded of what earlier questions evaluated.
 	finder := newPathFinder(e.tree, map[string]Path{})
 	finder.validation = newPathFinder(e.tree, finder.found)
+	finder.cache, finder.validation.cache = cache, cache
 	for node := range e.tree.All() {
 		if node.Module == nil {
 			continue

@@ -233,6 +233,8 @@ func (m *module) call(node *config.Tree, only string) cty.Value {
 // resource returns the value of a reference to a block, with only one attribute if one is named.
 func (m *module) resource(block *config.Resource, only string) cty.Value {
 	switch {
+	case !m.evaluation.hasPlan && m.evaluation.paths != nil && block.Argument(only) != nil:
+		return m.once(declaration{block, only}, func() outcome { return outcome{value: m.configuredOnly(block, only)} })
 	case !m.evaluation.hasPlan:
 		return unknownUnlinked
 	case block.Mode == addrs.Ephemeral:
@@ -251,6 +253,23 @@ func (m *module) resource(block *config.Resource, only string) cty.Value {
 		}
 		return outcome{value: gather(block.Block, keys, func(key addrs.Key) cty.Value { return byKey[key].value(only) })}
 	})
+}
+
+// configuredOnly returns a block with one attribute, which repeats its argument, as output_path does in an archive_file.
+func (m *module) configuredOnly(block *config.Resource, name string) cty.Value {
+	instance := func(key addrs.Key) cty.Value {
+		value := m.scopeOf(block.Block, key).argument(block.Argument(name))
+		// A provider fills in what is null, and has its own types for what is more than a string.
+		if len(formsOf(value)) == 0 || value.IsKnown() && value.Type() != cty.String || mayBeNull(value) {
+			value = unknownUnlinked
+		}
+		return cty.ObjectVal(map[string]cty.Value{name: value})
+	}
+	expanded := m.expand(block.Block)
+	if !expanded.isKnown() || len(expanded.keys) == 0 || !m.evaluation.work.spend(len(expanded.keys)*stepsPerInstance) {
+		return unknownUnlinked
+	}
+	return gather(block.Block, expanded.keys, instance)
 }
 
 // ephemeral stands for what an ephemeral resource gives. Terraform opens it during the plan if it knows its arguments.

@@ -20,8 +20,22 @@ import (
 type Path struct {
 	Pattern pathpattern.Pattern
 	// Position is where the configuration names it.
-	Position config.Position
+	Position  config.Position
+	Certainty Certainty
 }
+
+// Certainty says how sure it is that a configuration reads what a [Path] matches.
+type Certainty int
+
+// The degrees of certainty, in rising order.
+const (
+	// Doubtful is for a path of which a part could not be evaluated. The wildcards of a fileset are no such part.
+	Doubtful Certainty = iota
+	// Given is for a known path in an argument, which may only be a label.
+	Given
+	// Read is for a known path that a function reads, or a folder that is packed into an archive.
+	Read
+)
 
 // pathFinder collects the paths that an evaluation of its own comes across.
 type pathFinder struct {
@@ -33,6 +47,10 @@ type pathFinder struct {
 	// validation evaluates the blocks that have no instance. Terraform still validates those, and fails if a file whose
 	// path is constant is missing. It is nil in that finder itself, which records no patterns.
 	validation *pathFinder
+	// cache may be nil.
+	cache *PathCache
+	// isPacking is set during the search of an argument that names the folder for an archive.
+	isPacking bool
 	// sets is nil unless the calls of fileset are wanted as they are.
 	sets map[FileSet]bool
 }
@@ -113,7 +131,9 @@ func (f *pathFinder) searchBlock(m *module, block config.Block, mayReadArguments
 			if attribute := body.Attributes[name]; attribute != nil {
 				where = attribute.SrcRange
 			}
+			f.isPacking = name == "source_dir" || name == "source_path"
 			f.searchValue(argument, config.PositionOf(where))
+			f.isPacking = false
 		}
 	}
 }
@@ -198,12 +218,12 @@ func (f *pathFinder) noteCall(s scope, name string, arguments []cty.Value, where
 		if name == "fileset" && len(arguments) == 2 {
 			for _, glob := range formsOf(arguments[1]) {
 				if !f.noteFileSet(form, glob) {
-					f.note(cmp.Or(form, ".")+"/"+pathpattern.GlobText(glob), where)
+					f.record(cmp.Or(form, ".")+"/"+pathpattern.GlobText(glob), where, certaintyOf(form+glob, true))
 				}
 			}
 			continue
 		}
-		f.note(form, where)
+		f.record(form, where, certaintyOf(form, true))
 		if isTemplate := name == "templatefile" && len(arguments) == 2; isTemplate && !first.IsKnown() && f.validation != nil {
 			f.searchTemplates(s, form, arguments[1], where)
 		}
@@ -221,13 +241,27 @@ func (f *pathFinder) patternOf(text string) pathpattern.Pattern {
 	return pathpattern.New(f.evaluation.tree.Root.Dir, expandHome(text))
 }
 
+func certaintyOf(text string, isRead bool) Certainty {
+	switch {
+	case strings.ContainsAny(text, pathpattern.AnyText+pathpattern.AnyName):
+		return Doubtful
+	case isRead:
+		return Read
+	}
+	return Given
+}
+
 func (f *pathFinder) note(text string, where config.Position) {
-	if text == "" || f.validation == nil && strings.Contains(text, pathpattern.AnyText) || !f.isNew(text) {
+	f.record(text, where, certaintyOf(text, f.isPacking))
+}
+
+func (f *pathFinder) record(text string, where config.Position, certainty Certainty) {
+	if text == "" || f.validation == nil && strings.Contains(text, pathpattern.AnyText) || !f.isNew([2]any{text, certainty}) {
 		return
 	}
 	pattern := f.patternOf(text)
-	if _, seen := f.found[pattern.Text()]; !seen {
-		f.found[pattern.Text()] = Path{Pattern: pattern, Position: where}
+	if earlier, seen := f.found[pattern.Text()]; !seen || earlier.Certainty < certainty {
+		f.found[pattern.Text()] = Path{Pattern: pattern, Position: where, Certainty: certainty}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"crypto/sha512"
 	"maps"
+	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/go-cty-funcs/filesystem"
@@ -27,6 +28,24 @@ func All(baseDir string) map[string]function.Function {
 		// These are not Terraform's.
 		"cidrs_overlap": overLists(cidrsOverlap()), "isknown": isKnown(), "version_matches": versionMatches(),
 	})
+	return all
+}
+
+// Watched is [All], but first shows watch each path that a function is about to read or list. An error stops the call.
+func Watched(baseDir string, watch func(function, path string) error) map[string]function.Function {
+	all := All(baseDir)
+	for _, name := range []string{"file", "fileexists", "fileset"} {
+		all[name] = limited(all[name], func(args []cty.Value) error {
+			path := text(args[0])
+			if name == "fileset" {
+				path = filepath.Join(path, text(args[1]))
+			}
+			if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
+				path = filepath.Join(baseDir, path)
+			}
+			return watch(name, path)
+		})
+	}
 	return all
 }
 
