@@ -13,7 +13,7 @@ for package in check-jsonschema=0.35.0 gh=2.102.0 glab=1.91.0 shellcheck=0.11.0;
 	bin="$("$tool" "$package")"
 	PATH="$PATH:$bin"
 done
-for program in gpg:gnupg jq:jq flock:util-linux; do
+for program in gpg:gnupg jq:jq flock:util-linux curl:curl unzip:unzip; do
 	if ! command -v "${program%:*}" >/dev/null; then
 		bin="$("$tool" "${program#*:}")"
 		PATH="$PATH:$bin"

@@ -19,7 +19,7 @@ func TestAccShards(t *testing.T) {
 	must(t, os.CopyFS(p.path("copy"), os.DirFS(p.path("1/results"))))
 
 	p.with("GITHUB_ACTIONS=true", "GITHUB_OUTPUT="+p.path("outputs")).run(0, "report", "3", "copy", "2").roots("up=changed", "down=unchanged", "other=unchanged")
-	if outputs := p.Read("outputs"); outputs != "changes=true\nchanged_count=1\nfailed_count=0\n" {
+	if outputs := p.Read("outputs"); outputs != "changes=true\nchanged_count=1\nfailed_count=0\nready_count=1\nwaiting_count=0\n" {
 		t.Errorf("the outputs are %q", outputs)
 	}
 	p.run(0, "report", "[123]", "--format=markdown").has(`resource "terraform_data" "x"`)

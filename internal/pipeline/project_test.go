@@ -117,7 +117,10 @@ func (p *project) prepare(args ...string) *execution {
 	p.t.Helper()
 	self, err := os.Executable()
 	must(p.t, err)
-	own := []string{asTfassert, args[0], "--format=json"}
+	own := []string{asTfassert, args[0]}
+	if args[0] != "run" {
+		own = append(own, "--format=json")
+	}
 	if p.terraform != "" && args[0] != "report" {
 		own = append(own, "--terraform="+p.terraform)
 	}
@@ -130,6 +133,15 @@ func (p *project) prepare(args ...string) *execution {
 func (p *project) run(exitCode int, args ...string) *execution {
 	p.t.Helper()
 	return p.prepare(args...).start().wait(exitCode)
+}
+
+// follow runs a command line that a message gives, with more words before its last. It returns that last word.
+func (p *project) follow(advice string, more ...string) string {
+	p.t.Helper()
+	words := strings.Fields(strings.Replace(advice, " --terraform "+filepath.Base(p.terraform), "", 1))
+	last := len(words) - 1
+	p.run(0, slices.Concat(words[1:last], more, words[last:])...)
+	return words[last]
 }
 
 func (e *execution) start() *execution {

@@ -134,9 +134,7 @@ func TestAccUnsavedStatesAreKeptApart(t *testing.T) {
 	failure := p.run(1, "plan").started("").result().Roots[1].Message
 
 	// The advice works as it is written.
-	words := strings.Fields(strings.Split(failure, "\n")[1])
-	p.with(words[0]).Want(0, append([]string{"-chdir=app"}, words[2:]...)...)
-	must(t, os.Remove(p.path("app/"+words[4])))
+	must(t, os.Remove(p.path("app/"+p.follow(strings.Split(failure, "\n")[1]))))
 	p.run(1, "plan").roots("app/a=failed", "app/b=unchanged")
 }
 
@@ -237,8 +235,9 @@ func TestAccHeldLockIsNamed(t *testing.T) {
 	if lock == nil || lock.ID != "1234" || lock.Holder != "runner@agent-7" && lock.Holder != "" {
 		t.Fatalf("the lock is %+v", lock)
 	}
-	words := strings.Fields(lock.UnlockCommand)
-	p.with(words[0]).Want(0, words[2], words[3], "-force", words[4])
+	// The advice works in a fresh clone.
+	must(t, os.RemoveAll(p.path("app/.terraform")))
+	p.follow(lock.UnlockCommand, "-force")
 	p.run(0, "plan").roots("app/a=changed")
 }
 

@@ -140,7 +140,7 @@ func TestAccPlanIsBoundToItsRoot(t *testing.T) {
 		run(1, "apply").roots("app/a=outdated", "app/b=outdated").has("with other .tf files").started("")
 
 	p.Write("tfassert.hcl", b.products(`{ a = "b" }`))
-	p.run(1, "apply").roots("app/a=outdated", "app/b=outdated").has("backend_config changed", "no longer declare").started("")
+	p.run(1, "apply").roots("app/a=outdated", "app/b=outdated").has("backend_files changed", "no longer declare").started("")
 }
 
 func TestAccApplyInAFreshCheckout(t *testing.T) {

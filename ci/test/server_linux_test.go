@@ -1,4 +1,4 @@
-package pipelines_test
+package ci_test
 
 import (
 	"encoding/json"
@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-// server is the roots' http backend, and the comments of one request as GitHub's and GitLab's APIs serve them.
+// server is the roots' http backend, and the parts of each system's API that the scripts use.
 type server struct {
 	*httptest.Server
 	mu sync.Mutex
@@ -21,6 +21,8 @@ type server struct {
 	read         map[string]bool
 	refuseStates bool
 	comments     []comment
+	// locks counts the calls about a lock, and newRuns those that start a run on main.
+	locks, newRuns int
 }
 
 type comment struct{ author, body string }
@@ -35,17 +37,33 @@ func newServer(t *testing.T) *server {
 	t.Helper()
 	s := &server{states: map[string]string{}, read: map[string]bool{}}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /state/{root}", func(w http.ResponseWriter, req *http.Request) {
+	mux.HandleFunc("GET /state/{root...}", func(w http.ResponseWriter, req *http.Request) {
 		s.read[req.PathValue("root")] = true
 		fmt.Fprint(w, s.states[req.PathValue("root")])
 	})
-	mux.HandleFunc("POST /state/{root}", func(w http.ResponseWriter, req *http.Request) {
+	mux.HandleFunc("POST /state/{root...}", func(w http.ResponseWriter, req *http.Request) {
 		if state, err := io.ReadAll(req.Body); err != nil || s.refuseStates {
 			w.WriteHeader(http.StatusForbidden)
 		} else {
 			s.states[req.PathValue("root")] = string(state)
 		}
 	})
+	mux.HandleFunc("/lock", func(http.ResponseWriter, *http.Request) { s.locks++ })
+	for path, body := range map[string]string{
+		"/repos/org/infra/actions/workflows/terraform.yml/dispatches": `"ref": "main"`,
+		"/api/v4/projects/1/trigger/pipeline":                         "name=\"ref\"\r\n\r\nmain",
+		"/p/_apis/pipelines/3/runs":                                   `"refName": "refs/heads/main"`,
+	} {
+		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, req *http.Request) {
+			content, _ := io.ReadAll(req.Body)
+			hasToken := req.Header.Get("Authorization") == "Bearer token" || strings.Contains(string(content), "\r\n\r\ntoken\r\n")
+			if !hasToken || !strings.Contains(string(content), body) {
+				w.WriteHeader(http.StatusForbidden)
+				return
+			}
+			s.newRuns++
+		})
+	}
 	const issues, notes = "/repos/org/infra/issues", "/api/v4/projects/1/merge_requests/7/notes"
 	mux.HandleFunc("GET "+issues+"/7/comments", s.list("user", "login"))
 	mux.HandleFunc("POST "+issues+"/7/comments", s.write(gitHubBot))
