@@ -88,7 +88,7 @@ func monorepoWorkloads() []workload {
 	return []workload{
 		{"pull request on 1,000 roots: list the roots", 11, func(l *lab) []side {
 			ours := listTouchedSide(l, l.size(1000, 20))
-			return []side{ours, {name: "Terragrunt", dir: ours.dir, script: "terragrunt find " + gitFilter, goal: 5, verify: namesTouchedRoots}}
+			return []side{ours, {name: "Terragrunt", dir: ours.dir, script: "terragrunt find " + gitFilter, goal: 10, verify: namesTouchedRoots}}
 		}},
 		{"pull request on 1,000 roots: plan and review them", 7, planTouchedSides("", 3)},
 		{"pull request on 1,000 roots: the same, with our `init` too", 7, planTouchedSides("rm -rf .terraform products/p0000/*/.terraform", 2)},

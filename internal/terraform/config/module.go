@@ -140,3 +140,25 @@ func (m *Module) ReadsWorkspace() (found bool) {
 	})
 	return found
 }
+
+// HasSyntax reports whether any node of any expression matches. It leaves out the sources of module calls.
+func (m *Module) HasSyntax(matches func(hclsyntax.Node) bool) (found bool) {
+	sources := map[hclsyntax.Expression]bool{}
+	for _, call := range m.Calls {
+		if source := call.Expression("source"); constantString(source) != "" {
+			sources[source] = true
+		}
+	}
+	search := func(expr hclsyntax.Expression) {
+		if !found && !sources[expr] {
+			_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+				found = found || matches(node)
+				return nil
+			})
+		}
+	}
+	if m.eachExpression(search); m.Backend != nil {
+		eachExpression(m.Backend.Body, search)
+	}
+	return found
+}

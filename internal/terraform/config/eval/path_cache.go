@@ -17,6 +17,7 @@ type PathCache struct {
 	// decoded holds what each function has made of each text.
 	decoded      once.Map[[2]string, outcome]
 	anyWorkspace once.Map[string, []Path]
+	withPaths    once.Map[*config.Module, bool]
 }
 
 // NewPathCache takes the loader that has read the roots.
@@ -26,6 +27,9 @@ func NewPathCache(loader *config.Loader) *PathCache {
 
 // Paths is [Evaluation.Paths].
 func (c *PathCache) Paths(e *Evaluation) []Path {
+	if !c.mayNamePaths(e) {
+		return nil
+	}
 	return e.findPaths(c)
 }
 

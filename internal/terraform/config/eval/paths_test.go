@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -82,6 +83,33 @@ func TestPaths(t *testing.T) {
 		}
 		configtest.Expect(t, mainTF, strings.Join(got, " "), want)
 		configtest.Expect(t, mainTF+": problems", len(evaluation.Problems()), 0)
+	}
+}
+
+// The cache skips a root in which nothing could be a path, and must then agree with a full search.
+func TestPathCacheSkipsOnlyRootsWithoutPaths(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		expression, given, inModule string
+		paths                       int
+	}{
+		{expression: `"name-${var.x}.example"`, given: `"a.b"`},
+		{expression: `"../a"`, paths: 1},
+		{expression: `"${path.module}/a"`, paths: 1},
+		{expression: `core::file("a")`, paths: 1},
+		{expression: `join("/", [".", "a"])`, paths: 1},
+		{expression: `base64decode("Li4vYQ==")`, paths: 1},
+		{expression: `var.x`, given: `{ nested = ["../a"] }`, paths: 1},
+		{expression: `keys(var.x)`, given: `{ "../a" = 1 }`, paths: 1},
+		{expression: `1`, inModule: `locals { a = file("a") }`, paths: 1},
+	} {
+		tree, _ := configtest.ReadTree(t, config.Root{Dir: "root"}, configtest.Files{
+			"root/main.tf":          `variable "x" {};module "m" { source = "../m" };resource "x_y" "r" { a = ` + c.expression + ` }`,
+			"root/terraform.tfvars": "x = " + cmp.Or(c.given, "1"),
+			"m/main.tf":             c.inModule,
+		})
+		configtest.Expect(t, c.expression+": in full", len(eval.New(tree).Paths()), c.paths)
+		configtest.Expect(t, c.expression, len(eval.NewPathCache(new(config.Loader)).Paths(eval.New(tree))), c.paths)
 	}
 }
 
