@@ -135,24 +135,28 @@ func TestMainIsPlannedInFullWhenAComparisonCouldMissARoot(t *testing.T) {
 
 func TestAPlanJobThatMustNotStart(t *testing.T) {
 	t.Parallel()
-	for want, prepare := range map[string]func(c checkout) (env []string){
-		"is still applying": func(c checkout) []string { c.record("run: 7 none\nrunning: 2"); return nil },
-		"unmatched":         func(checkout) []string { return []string{"TFASSERT_ARGUMENTS=--all --only 'dev/*", "LC_ALL=C"} },
-		"NAME=VALUE":        func(checkout) []string { return []string{"TFASSERT_VARIABLES=a secret"} },
-		"refused":           func(checkout) []string { return []string{"TFASSERT_SIGN_IN=echo refused; false; true"} },
-		"no longer on main": func(c checkout) []string {
+	for want, given := range map[string]struct {
+		prepare func(checkout)
+		env     []string
+	}{
+		"is still applying": {prepare: func(c checkout) { c.record("run: 7 none\nrunning: 2") }},
+		"unmatched":         {env: []string{"TFASSERT_ARGUMENTS=--all --only 'dev/*", "LC_ALL=C"}},
+		"NAME=VALUE":        {env: []string{"TFASSERT_VARIABLES=a secret"}},
+		"refused":           {env: []string{"TFASSERT_SIGN_IN=echo refused; false; true"}},
+		"no longer on main": {prepare: func(c checkout) {
 			git(c.t, c.dir, "checkout", "--detach")
 			commit(c.t, c.dir, "a/main.tf", "2")
-			return nil
-		},
-		"has taken this one's place": func(c checkout) []string {
+		}},
+		"has taken this one's place": {prepare: func(c checkout) {
 			commit(c.t, c.dir, "a/main.tf", "2")
 			git(c.t, c.dir, "checkout", "HEAD~")
-			return nil
-		},
+		}},
 	} {
 		c := newCheckout(t, "")
-		out, err := c.script("plan.sh", prepare(c)...).CombinedOutput()
+		if given.prepare != nil {
+			given.prepare(c)
+		}
+		out, err := c.script("plan.sh", given.env...).CombinedOutput()
 		if err == nil || !strings.Contains(string(out), want) || strings.Contains(string(out), "--shard") {
 			t.Errorf("want a failure with %q, got %v\n%s", want, err, out)
 		}
