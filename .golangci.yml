@@ -74,6 +74,7 @@ linters:
             - github.com/terraformproviderassert/terraform-provider-assert/internal/policy
             - github.com/terraformproviderassert/terraform-provider-assert/internal/report/result$
             - github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/
+            - github.com/terraformproviderassert/terraform-provider-assert/packs$
         project:
           list-mode: lax
           files: ["**/internal/project/**", "!$test"]

@@ -1,8 +1,8 @@
-include = ["policy"]
-
-# The pack reads these three.
-locals {
-  required_tags  = ["owner", "environment"]
-  regions        = ["eu-west-1", "us-east-1"]
-  most_deletions = 10
+pack "aws" {
+  source = "builtin:aws"
+  inputs = {
+    required_tags = ["owner", "environment"]
+    regions       = ["eu-west-1", "us-east-1"]
+  }
+  except = ["no_provider_keys"]
 }

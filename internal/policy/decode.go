@@ -2,6 +2,7 @@ package policy
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,21 +27,25 @@ const (
 // BlockTypes returns the blocks of a rules file that [Decode] reads.
 func BlockTypes() []hcl.BlockHeaderSchema {
 	types := []hcl.BlockHeaderSchema{{Type: "locals"}}
-	for _, kind := range []string{Require, Forbid, Assert, "waive"} {
+	for _, kind := range []string{Require, Forbid, Assert, "waive", "function", "variable"} {
 		types = append(types, hcl.BlockHeaderSchema{Type: kind, LabelNames: []string{"name"}})
 	}
 	return types
 }
 
-// Declarations are the local values, rules and waivers of files that are read as one. It is not safe for concurrent use.
+// Declarations are the constants, functions, rules and waivers of files that are read as one. It is not safe for concurrent use.
 type Declarations struct {
 	Rules   []*Rule
 	Waivers []*Waiver
 
 	// workingDir is where the names of the files start.
 	workingDir string
-	locals     hclfile.Locals
-	// localsUseFiles is set if a local value calls file.
+	// pack is nil for the files of a project.
+	pack *Pack
+	// locals is nil until they are evaluated.
+	locals, variables hclfile.Locals
+	functions         map[string]*function
+	// localsUseFiles is set if a local value calls file, or a variable may come from one.
 	localsUseFiles bool
 	// filesRead has a key for each path that the function file has been given so far.
 	filesRead sync.Map
@@ -48,18 +53,36 @@ type Declarations struct {
 	contexts map[string]*hcl.EvalContext
 }
 
-// Decode reads the blocks of [BlockTypes], and skips any others. The blocks can use the local values of outer, which
-// may be nil. The rules of flags come last. The caller must check that each waiver names a rule, since that rule may
-// be declared elsewhere.
+// Decode reads the blocks of [BlockTypes]. In the others, it only inlines the calls of functions. The blocks can use
+// the local values and the functions of outer, which may be nil. The rules of flags come last. The caller must check
+// that each waiver names a rule, since that rule may be declared elsewhere.
 func Decode(blocks hcl.Blocks, outer *Declarations, flagRules []*Rule, workingDir string) (*Declarations, hcl.Diagnostics) {
-	d := &Declarations{workingDir: workingDir, contexts: map[string]*hcl.EvalContext{}}
+	d := newDeclarations(workingDir)
 	var inherited hclfile.Locals
 	if outer != nil {
 		inherited, d.localsUseFiles = outer.locals, outer.localsUseFiles
+		d.inheritFunctions(outer)
 	}
-	locals, diags := hclfile.EvaluateLocals(blocks.OfType("locals"), inherited, d.evaluateLocal)
-	d.locals = locals
+	diags := d.decode(blocks, inherited, Inputs{}, flagRules)
+	d.Rules = append(d.Rules, flagRules...)
+	return d, diags
+}
+
+func newDeclarations(workingDir string) *Declarations {
+	return &Declarations{
+		workingDir: workingDir, variables: hclfile.Locals{}, functions: map[string]*function{},
+		contexts: map[string]*hcl.EvalContext{},
+	}
+}
+
+func (d *Declarations) decode(blocks hcl.Blocks, inherited hclfile.Locals, inputs Inputs, flagRules []*Rule) hcl.Diagnostics {
+	diags := slices.Concat(d.decodeVariables(blocks, inputs), d.decodeFunctions(blocks))
+	if diags.HasErrors() {
+		return diags // Each use would give another error.
+	}
+	d.locals, diags = hclfile.EvaluateLocals(blocks.OfType("locals"), inherited, d.evaluateLocal)
 	clear(d.contexts) // They lack the local values.
+	diags = append(diags, d.checkFunctions()...)
 
 	declared := map[string]*hcl.Block{}
 	for _, block := range blocks {
@@ -70,21 +93,34 @@ func Decode(blocks hcl.Blocks, outer *Declarations, flagRules []*Rule, workingDi
 			diags = append(append(diags, checkRuleName(block, declared, flagRules)...), problems...)
 		case "waive":
 			waiver, problems := decodeWaiver(block, d.ContextOf(block.DefRange))
+			waiver.Fingerprint = d.fingerprintOf(block)
 			d.Waivers = append(d.Waivers, waiver)
 			diags = append(diags, problems...)
 		}
 	}
-	d.Rules = append(d.Rules, flagRules...)
-	return d, diags
+	return diags
 }
 
-// ContextOf returns the functions and local values for an expression at that place.
+// IsComplete is false if a mistake in a variable or a function has kept the other blocks from being read.
+func (d *Declarations) IsComplete() bool {
+	return d.locals != nil
+}
+
+// UsesFiles reports whether the value of an expression may come from a file.
+func (d *Declarations) UsesFiles(syntax hclsyntax.Expression) bool {
+	return d.localsUseFiles || len(expr.CallsOf(syntax, "file")) > 0
+}
+
+// ContextOf returns the built-in functions and the constants for an expression at that place.
 func (d *Declarations) ContextOf(source hcl.Range) *hcl.EvalContext {
-	dir := filepath.Dir(source.Filename)
+	dir, watch := hclfile.PathFrom(d.workingDir, filepath.Dir(source.Filename)), d.noteRead
+	if d.pack != nil {
+		dir, watch = d.pack.Dir, d.pack.CheckRead
+	}
 	if d.contexts[dir] == nil {
 		d.contexts[dir] = &hcl.EvalContext{
-			Functions: functions.Watched(hclfile.PathFrom(d.workingDir, dir), d.noteRead),
-			Variables: map[string]cty.Value{expr.Local: d.locals.Object()},
+			Functions: functions.Watched(dir, watch),
+			Variables: map[string]cty.Value{expr.Local: d.locals.Object(), expr.Var: d.variables.Object()},
 		}
 	}
 	return d.contexts[dir]
@@ -112,6 +148,9 @@ func (d *Declarations) RuleFor(mode, text string) (*Rule, error) {
 	rule.Modes = []string{mode}
 	syntax, diags := hclsyntax.ParseExpression([]byte(text), name, hcl.InitialPos)
 	if !diags.HasErrors() {
+		diags = d.inline(&syntax)
+	}
+	if !diags.HasErrors() {
 		rule.Condition, diags = d.compile(name, syntax, rule)
 	}
 	return rule, hclfile.Render(diags, map[string]*hcl.File{name: {Bytes: []byte(text)}})
@@ -121,10 +160,10 @@ func (d *Declarations) evaluateLocal(source hcl.Expression, local cty.Value) (ct
 	syntax := source.(hclsyntax.Expression)
 	ctx := &hcl.EvalContext{
 		Functions: d.ContextOf(syntax.Range()).Functions,
-		Variables: map[string]cty.Value{expr.Local: local},
+		Variables: map[string]cty.Value{expr.Local: local, expr.Var: d.variables.Object()},
 	}
-	d.localsUseFiles = d.localsUseFiles || len(expr.CallsOf(syntax, "file")) > 0
-	if diags := checkNames(syntax, ctx, nil); diags != nil {
+	d.localsUseFiles = d.UsesFiles(syntax)
+	if diags := d.checkNames(syntax, ctx, nil); diags != nil {
 		return cty.DynamicVal, diags
 	}
 	return expr.EvaluateLocal(syntax, ctx)
@@ -148,8 +187,10 @@ func checkRuleName(block *hcl.Block, declared map[string]*hcl.Block, flagRules [
 	return nil
 }
 
+var webAddress = regexp.MustCompile(`^https?://[^\s/]\S*$`)
+
 func (d *Declarations) decodeRule(block *hcl.Block) (*Rule, hcl.Diagnostics) {
-	schema := hclfile.Schema("description", "type", "address", "provider", "roots", "mode", "actions",
+	schema := hclfile.Schema("description", "labels", "url", "type", "address", "provider", "roots", "mode", "actions",
 		whereArgument, "severity", "on_unknown", messageArgument)
 	switch block.Type {
 	case Require:
@@ -161,9 +202,13 @@ func (d *Declarations) decodeRule(block *hcl.Block) (*Rule, hcl.Diagnostics) {
 	args := &hclfile.Arguments{Attributes: content.Attributes, Context: d.ContextOf(block.DefRange), Diags: diags}
 
 	rule := newRule(block.Type, block.Labels[0])
-	rule.Source = block.DefRange
+	rule.Source, rule.Fingerprint, rule.Pack = block.DefRange, d.fingerprintOf(block), d.pack
 	args.Read("description", "a string", &rule.Description)
 	rule.Description = strings.TrimSpace(rule.Description)
+	args.Read("labels", `a list of strings, such as ["CIS-3.9"]`, &rule.Labels)
+	if args.Read("url", "a string", &rule.URL) && !webAddress.MatchString(rule.URL) {
+		args.Reject("url", "must be the address of a web page, starting with https:// or http://")
+	}
 	decodeSelectors(args, rule)
 	hclfile.Choose(args, "severity", &rule.Severity, gate.Error, gate.Warning, gate.None)
 	hclfile.Choose(args, "on_unknown", &rule.OnUnknown, gate.Error, gate.Warning)
@@ -188,15 +233,9 @@ func (d *Declarations) decodeRule(block *hcl.Block) (*Rule, hcl.Diagnostics) {
 // that matches nothing, and inside try or can.
 func (d *Declarations) compile(name string, syntax hclsyntax.Expression, rule *Rule) (*expr.Expression, hcl.Diagnostics) {
 	ctx := d.ContextOf(syntax.Range())
-	diags := checkNames(syntax, ctx, rule.variablesFor(name))
-	for _, reference := range syntax.Variables() {
-		if reference.RootName() == expr.Local {
-			_, problems := d.locals.Resolve(reference)
-			diags = append(diags, problems...)
-		}
-	}
+	diags := d.checkNames(syntax, ctx, rule.variablesFor(name))
 	e := expr.New(name, syntax, ctx, name != messageArgument)
-	e.UsesFiles = e.UsesFiles || d.localsUseFiles
+	e.UsesFiles = d.UsesFiles(syntax)
 	if diags != nil {
 		return e, diags
 	}

@@ -82,6 +82,7 @@ var modes = map[string]mode{
 		minNames: 2, maxNames: 2, example: "aws_instance.web", hasType: true, hasProvider: true,
 		self: attributes{
 			"when": {oneOf: []string{"create", "destroy"}}, "resource_type": {}, "arguments": {parts: LinkParts},
+			"instances": {parts: plan.PartAddresses},
 		},
 	},
 	VariableMode: {
@@ -134,6 +135,7 @@ var resourceAttributes = attributes{
 		oneOf:  []string{"no-op", "create", "read", "update", "delete", "replace", "forget", "import", "move", "invoke"},
 	},
 	"module_source":      {parts: plan.PartConfiguration, unset: isEmpty},
+	"module_sources":     {parts: plan.PartConfiguration, isList: true},
 	"provider_alias":     {parts: plan.PartConfiguration, unset: isNull},
 	"provider_arguments": {parts: LinkParts},
 }

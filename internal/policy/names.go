@@ -16,42 +16,68 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 )
 
-// checkNames reports unknown variables and wrong calls. The expression may use the local values and the given
-// variables. One that is given none cannot read the plan at all.
-func checkNames(syntax hclsyntax.Expression, ctx *hcl.EvalContext, variables []string) (diags hcl.Diagnostics) {
-	allowed := append([]string{expr.Local}, variables...)
-	for _, reference := range syntax.Variables() {
-		if name := reference.RootName(); !slices.Contains(allowed, name) {
-			diags = append(diags, hclfile.Problem(reference.SourceRange(), "Unknown variable",
-				"There is no variable named %q here, only %s.%s",
-				name, strings.Join(allowed, ", "), suggest.Sentence(name, slices.Values(allowed))))
-		}
-	}
+// checkNames reports unknown variables and wrong calls. The expression may use the constants and the given variables.
+// One that is given none cannot read the plan at all.
+func (d *Declarations) checkNames(syntax hclsyntax.Expression, ctx *hcl.EvalContext, variables []string) hcl.Diagnostics {
+	diags := d.checkVariables(syntax, variables)
 	for _, call := range expr.CallsOf(syntax) {
-		var problem *hcl.Diagnostic
 		switch {
 		case !expr.IsRelation(call.Name):
-			problem = checkCall(call, ctx)
+			diags = append(diags, d.checkCall(call, ctx)...)
 		case variables == nil:
-			problem = hclfile.Problem(call.Range(), "Function not allowed here",
-				"A local value cannot read the plan. Call %s in the rule itself.", call.Name)
+			diags = append(diags, hclfile.Problem(call.Range(), "Function not allowed here",
+				"A local value cannot read the plan. Call %s in a rule or a function.", call.Name))
 		default:
-			problem = checkRelationCall(call, ctx)
-		}
-		if problem != nil {
-			diags = append(diags, problem)
+			if problem := checkRelationCall(call, ctx); problem != nil {
+				diags = append(diags, problem)
+			}
 		}
 	}
 	return diags
 }
 
-func checkCall(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) *hcl.Diagnostic {
-	function, exists := ctx.Functions[call.Name]
-	if !exists {
-		names := slices.AppendSeq(slices.Collect(maps.Keys(ctx.Functions)), maps.Keys(expr.Relations))
-		return hclfile.Problem(call.Range(), "Call to unknown function",
-			"There is no function named %q.%s", call.Name, suggest.Sentence(call.Name, slices.Values(names)))
+func (d *Declarations) checkVariables(syntax hclsyntax.Expression, variables []string) (diags hcl.Diagnostics) {
+	allowed := append([]string{expr.Local}, variables...)
+	if len(d.variables) > 0 {
+		allowed = append(allowed, expr.Var)
 	}
+	for _, reference := range syntax.Variables() {
+		switch name, attribute := reference.RootName(), expr.FirstAttribute(reference); {
+		case !slices.Contains(allowed, name):
+			diags = append(diags, hclfile.Problem(reference.SourceRange(), "Unknown variable",
+				"There is no variable named %q here, only %s.%s",
+				name, strings.Join(allowed, ", "), suggest.Sentence(name, slices.Values(allowed))))
+		case name == expr.Var && d.variables[attribute] == cty.NilVal:
+			diags = append(diags, hclfile.Problem(reference.SourceRange(), "Unknown variable",
+				"No variable block is named %q.%s", attribute, suggest.Sentence(attribute, maps.Keys(d.variables))))
+		case name == expr.Local && d.locals != nil:
+			_, problems := d.locals.Resolve(reference)
+			diags = append(diags, problems...)
+		}
+	}
+	return diags
+}
+
+func (d *Declarations) checkCall(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) hcl.Diagnostics {
+	if _, exists := ctx.Functions[call.Name]; !exists {
+		names := slices.Concat(slices.Collect(maps.Keys(ctx.Functions)), slices.Collect(maps.Keys(expr.Relations)),
+			slices.Collect(maps.Keys(d.functions)))
+		return hcl.Diagnostics{hclfile.Problem(call.Range(), "Call to unknown function",
+			"There is no function named %q.%s", call.Name, suggest.Sentence(call.Name, slices.Values(names)))}
+	}
+	if problem := checkArguments(call, ctx); problem != nil {
+		return hcl.Diagnostics{problem}
+	}
+	return nil
+}
+
+func wrongArguments(call *hclsyntax.FunctionCallExpr, params []string) *hcl.Diagnostic {
+	return hclfile.Problem(call.Range(), "Wrong number of function arguments",
+		"The function is called as %s(%s).", call.Name, strings.Join(params, ", "))
+}
+
+func checkArguments(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) *hcl.Diagnostic {
+	function := ctx.Functions[call.Name]
 	switch want := len(function.Params()); {
 	case call.ExpandFinal:
 	case len(call.Args) < want:
@@ -78,8 +104,7 @@ func checkCall(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) *hcl.Diag
 func checkRelationCall(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) *hcl.Diagnostic {
 	relation := expr.Relations[call.Name]
 	if len(call.Args) != len(relation.Params) || call.ExpandFinal {
-		return hclfile.Problem(call.Range(), "Wrong number of function arguments",
-			"The function is called as %s(%s).", call.Name, strings.Join(relation.Params, ", "))
+		return wrongArguments(call, relation.Params)
 	}
 	if !hasValidNames(expr.ParseCall(call, ctx)) {
 		return hclfile.Problem(call.Args[len(call.Args)-1].Range(), "Invalid function argument",
@@ -100,8 +125,6 @@ func hasValidNames(call expr.Call) bool {
 	switch call.Syntax.Name {
 	case expr.Resources:
 		return checkType(resourceType) == nil
-	case expr.Argument:
-		return addrs.IsName(call.Argument)
 	case expr.UsedBy:
 		return addrs.IsName(resourceType) && isPath
 	}

@@ -30,8 +30,13 @@ const noMax = math.MaxInt
 // A selector or expression that is not set is nil.
 type Rule struct {
 	Name, Kind, Description string
-	// Source is empty for a flag.
-	Source hcl.Range
+	Labels                  []string
+	URL                     string
+	// Source is empty for a flag, and is the pack block for the rule of a pack whose files are not in the project.
+	Source      hcl.Range
+	Fingerprint Fingerprint
+	// Pack is nil for a rule of the project's own.
+	Pack *Pack
 
 	Roots     RootSelector
 	Types     hclfile.Patterns
@@ -51,7 +56,7 @@ type Rule struct {
 
 func newRule(kind, name string) *Rule {
 	return &Rule{
-		Name: name, Kind: kind, Modes: []string{addrs.Managed},
+		Name: name, Kind: kind, Modes: []string{addrs.Managed}, Fingerprint: func() string { return name },
 		Min: 1, Max: noMax, Severity: gate.Error, OnUnknown: gate.Error,
 	}
 }
@@ -89,6 +94,11 @@ func (r *Rule) Calls() (calls []expr.Call) {
 		calls = append(calls, e.Calls...)
 	}
 	return calls
+}
+
+// MayHaveTypos is false for the rules of a built-in pack, whose names a test checks against the provider's schema.
+func (r *Rule) MayHaveTypos() bool {
+	return r.Pack == nil || r.Pack.Dir != ""
 }
 
 // HasMode reports whether the rule has one of some modes.
@@ -131,7 +141,7 @@ func (r *Rule) Finding(status result.FindingStatus, address, message string) res
 	}
 	return result.Finding{
 		Rule: r.Name, Status: status, Severity: severity, Address: address, Message: message, Description: r.Description,
-		File: filepath.ToSlash(r.Source.Filename), Line: r.Source.Start.Line,
+		Labels: r.Labels, URL: r.URL, File: filepath.ToSlash(r.Source.Filename), Line: r.Source.Start.Line,
 	}
 }
 

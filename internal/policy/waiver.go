@@ -24,8 +24,9 @@ type Waiver struct {
 	// Status is empty if the waiver covers failures and unknowns alike.
 	Status result.FindingStatus
 	// Expires is the start, in UTC, of the last day on which the waiver applies. It is zero if there is none.
-	Expires time.Time
-	Source  hcl.Range
+	Expires     time.Time
+	Source      hcl.Range
+	Fingerprint Fingerprint
 }
 
 // Expired reports whether the waiver's last day is over.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
 // Absences holds the tracked paths that a sparse checkout or a missing submodule keeps off the disk, in order.
@@ -132,9 +133,7 @@ func (p *Project) absentInputs(file *File, absences Absences) (missing Absences)
 	for path := range file.identities {
 		if filepath.Base(path) != FileName {
 			// Its whole folder may be included.
-			missing = append(missing, absences.In(filepath.Dir(path), func(name string) bool {
-				return strings.EqualFold(filepath.Ext(name), ".hcl") && name[0] != '.' && !IsTestFile(name)
-			})...)
+			missing = append(missing, absences.In(filepath.Dir(path), policy.IsRulesFile)...)
 		}
 	}
 	inputs := p.InputsOf(file)

@@ -1,18 +1,14 @@
 package project
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
@@ -30,6 +26,7 @@ type File struct {
 	*policy.Declarations
 	Roots      []*RootDeclaration
 	Preflights []Preflight
+	Packs      []*policy.Pack
 	// Discovery is nil unless there is a discover block.
 	Discovery *Discovery
 	// Baseline is the absolute path that the baseline argument names, or "".
@@ -40,8 +37,9 @@ type File struct {
 	// parsed is keyed by the entries of Paths.
 	parsed map[string]*hcl.File
 	// identities maps the canonical path of each file that was read to its entry in Paths.
-	identities   map[string]string
-	fingerprints once.Map[hcl.Range, string]
+	identities map[string]string
+	// packFiles holds the files of its packs, by the names that messages have for them.
+	packFiles map[string]*hcl.File
 }
 
 // Discovery is a discover block.
@@ -78,7 +76,9 @@ func (f *File) IsAtOrAbove(other *File) bool {
 
 // Error returns problems in this file as an [*hclfile.Error], or nil if there are none.
 func (f *File) Error(diags ...*hcl.Diagnostic) error {
-	return hclfile.Render(diags, f.parsed)
+	files := maps.Clone(f.parsed)
+	maps.Copy(files, f.packFiles)
+	return hclfile.Render(diags, files)
 }
 
 // ruleNamed looks in this file and in those above it. The receiver may be nil.
@@ -99,46 +99,4 @@ func (f *File) Excludes(dir string) bool {
 	return slices.ContainsFunc(f.Discovery.Exclude, func(pattern hclfile.Pattern) bool {
 		return hclfile.Pattern(path.Clean(filepath.ToSlash(string(pattern)))).Match(Relative(f.Dir, dir))
 	})
-}
-
-// Fingerprint identifies what the block with that header means: its words, and the local values and the files that it
-// reads. It is the same in another checkout, unless the block reads a file that cannot be told.
-func (f *File) Fingerprint(header hcl.Range) string {
-	return f.fingerprints.Get(header, func() string { return f.fingerprint(header) })
-}
-
-func (f *File) fingerprint(header hcl.Range) string {
-	parsed := f.parsed[header.Filename]
-	if parsed == nil {
-		return "" // A flag has made the rule.
-	}
-	blocks := parsed.Body.(*hclsyntax.Body).Blocks
-	i, _ := slices.BinarySearchFunc(blocks, header.Start.Byte, func(block *hclsyntax.Block, start int) int {
-		return block.TypeRange.Start.Byte - start
-	})
-	block, hash := blocks[i], sha256.New()
-
-	tokens, _ := hclsyntax.LexConfig(block.Range().SliceBytes(parsed.Bytes), "", hcl.InitialPos)
-	for _, token := range tokens {
-		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline {
-			fmt.Fprintf(hash, "%q", token.Bytes)
-		}
-	}
-	var read []string
-	add := func(value cty.Value, diags hcl.Diagnostics) {
-		read = append(read, value.GoString())
-		if diags.HasErrors() {
-			read = append(read, f.Outermost().Dir)
-		}
-	}
-	for _, name := range localsUsedIn(block) {
-		local := hcl.Traversal{hcl.TraverseRoot{Name: "local"}, hcl.TraverseAttr{Name: name}}
-		add(local.TraverseAbs(f.ContextOf(header)))
-	}
-	for _, call := range fileCalls(block) {
-		add(call.Value(f.ContextOf(header)))
-	}
-	slices.Sort(read)
-	fmt.Fprintf(hash, "%q", read)
-	return string(hash.Sum(nil))
 }

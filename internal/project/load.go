@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -19,9 +18,6 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
-
-// TestSuffix ends the name of a file of tests, which is never read as rules.
-const TestSuffix = ".test.hcl"
 
 // loader reads the files that make up one [File].
 type loader struct {
@@ -68,6 +64,7 @@ func (l *loader) read(path string) error {
 	schema.Blocks = append(policy.BlockTypes(),
 		hcl.BlockHeaderSchema{Type: "root", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "preflight", LabelNames: []string{"name"}},
+		hcl.BlockHeaderSchema{Type: "pack", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "discover"})
 	content, diags := parsed.Body.Content(schema)
 	l.blocks = append(l.blocks, content.Blocks...)
@@ -84,9 +81,7 @@ func (l *loader) read(path string) error {
 
 // decodeHeader reads the arguments at the top of a file in dir, and returns the files that it includes.
 func (l *loader) decodeHeader(args *hclfile.Arguments, dir string) (included []string) {
-	if version := ""; args.Read("format_version", `"1"`, &version) && version != "1" {
-		args.Reject("format_version", `must be "1". This file needs a newer tfassert`)
-	}
+	policy.CheckFormatVersion(args)
 	if path := ""; args.Read("baseline", "the path of a file", &path) {
 		if l.file.Baseline != "" || path == "" {
 			args.Reject("baseline", "must name one file, once for a rules file and all that is read with it")
@@ -104,7 +99,7 @@ func (l *loader) decodeHeader(args *hclfile.Arguments, dir string) (included []s
 	return included
 }
 
-func (l *loader) decode(flagRules []*policy.Rule) {
+func (l *loader) decode(flagRules []*policy.Rule) error {
 	var outer *policy.Declarations
 	if l.file.Above != nil {
 		outer = l.file.Above.Declarations
@@ -112,10 +107,15 @@ func (l *loader) decode(flagRules []*policy.Rule) {
 	declarations, diags := policy.Decode(l.blocks, outer, flagRules, l.project.Dir)
 	l.file.Declarations = declarations
 	l.diags = append(l.diags, diags...)
+	if !declarations.IsComplete() {
+		l.incomplete = true
+		return nil
+	}
 	l.checkLocalsHaveEffect()
 	l.decodeRoots()
 	l.decodePreflights()
 	l.decodeDiscovery()
+	return l.decodePacks()
 }
 
 // arguments returns those of a block, and the folder from which its paths start.
@@ -307,7 +307,7 @@ func rulesFilesAt(from, path string) ([]string, error) {
 		return nil, fmt.Errorf("there is no rules file or directory %q", path)
 	case err != nil:
 		return nil, err
-	case !info.IsDir() && IsTestFile(path):
+	case !info.IsDir() && policy.IsTestFile(path):
 		return nil, fmt.Errorf("%s holds tests, not rules. Run it with tfassert test", path)
 	case !info.IsDir():
 		parent, name := filepath.Split(full)
@@ -322,21 +322,14 @@ func rulesFilesAt(from, path string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	var files []string
 	for _, entry := range entries {
-		name := entry.Name()
-		isRulesName := strings.EqualFold(filepath.Ext(name), ".hcl") && name[0] != '.' && !IsTestFile(name)
-		if isRulesName && !entry.IsDir() {
-			files = append(files, filepath.Join(dir, name))
+		if policy.IsRulesFile(entry.Name()) && !entry.IsDir() {
+			files = append(files, filepath.Join(dir, entry.Name()))
 		}
 	}
 	if err == nil && len(files) == 0 {
 		err = fmt.Errorf("the rules directory %q holds no .hcl file (its subdirectories are not read)", path)
 	}
 	return files, err
-}
-
-// IsTestFile reports whether the name ends in [TestSuffix], in any letter case.
-func IsTestFile(name string) bool {
-	return strings.HasSuffix(strings.ToLower(name), TestSuffix)
 }
 
 // mayDeclareRoots reports whether a file has a root block or includes others, without decoding it.

@@ -221,6 +221,7 @@ func (p *Project) load(file *File, paths []string, flagRules []*policy.Rule) (*F
 // read decodes the files at paths into file. Their mistakes are in the loader that it returns.
 func (p *Project) read(file *File, paths []string, flagRules []*policy.Rule) (*loader, error) {
 	file.parsed = map[string]*hcl.File{}
+	file.packFiles = map[string]*hcl.File{}
 	file.identities = map[string]string{}
 	l := &loader{project: p, file: file}
 	for _, path := range paths {
@@ -229,10 +230,10 @@ func (p *Project) read(file *File, paths []string, flagRules []*policy.Rule) (*l
 		}
 	}
 	// What is lost after a syntax error would be missed with further errors.
-	if !l.incomplete {
-		l.decode(flagRules)
+	if l.incomplete {
+		return l, nil
 	}
-	return l, nil
+	return l, l.decode(flagRules)
 }
 
 // DirOf returns the folder of the file that holds a range.
@@ -340,6 +341,11 @@ func (p *Project) FilesWithRoots(dir string) ([]*File, error) {
 // InputsOf returns the absolute paths on which the declarations of a file depend.
 func (p *Project) InputsOf(f *File) Inputs {
 	inputs := Inputs{Files: slices.AppendSeq(f.FilesRead(), maps.Keys(f.identities))}
+	for _, used := range f.Packs {
+		if used.IsLocal {
+			inputs.Files = append(inputs.Files, used.Dir)
+		}
+	}
 	for name, parsed := range f.parsed {
 		inputs.Files = append(inputs.Files, hclfile.PathFrom(p.Dir, name))
 		for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {

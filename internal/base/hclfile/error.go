@@ -38,6 +38,8 @@ func Render(diags hcl.Diagnostics, files map[string]*hcl.File) error {
 	slices.SortStableFunc(diags, func(a, b *hcl.Diagnostic) int {
 		return cmp.Or(cmp.Compare(place(a).Filename, place(b).Filename), cmp.Compare(place(a).Start.Byte, place(b).Start.Byte))
 	})
+	// A mistake in a function is found at each call.
+	diags = slices.CompactFunc(diags, func(a, b *hcl.Diagnostic) bool { return a.Error() == b.Error() })
 	var text strings.Builder
 	writer := hcl.NewDiagnosticTextWriter(&text, files, 0, false)
 	for _, diag := range diags[:min(len(diags), MaxShownProblems)] {

@@ -19,6 +19,7 @@ import (
 // The variables of an expression.
 const (
 	Local    = hclfile.LocalVariable
+	Var      = "var"
 	Plan     = "plan"
 	Resource = "resource"
 	Self     = "self"
@@ -28,7 +29,7 @@ const (
 
 // isConstant reports whether a variable has its value before there is a plan.
 func isConstant(variable string) bool {
-	return variable == Local
+	return variable == Local || variable == Var
 }
 
 // Expression is an argument of a rule, ready to be evaluated.
@@ -55,7 +56,7 @@ type Expression struct {
 // New analyses and changes syntax, so it takes each only once. A condition is also watched for wrong types.
 func New(name string, syntax hclsyntax.Expression, ctx *hcl.EvalContext, isCondition bool) *Expression {
 	narrowIsKnown(syntax)
-	e := &Expression{Name: name, Syntax: syntax, Context: ctx, UsesFiles: len(CallsOf(syntax, "file")) > 0}
+	e := &Expression{Name: name, Syntax: syntax, Context: ctx}
 	e.References = slices.DeleteFunc(syntax.Variables(), func(r hcl.Traversal) bool { return isConstant(r.RootName()) })
 	e.Optional = e.optionalReferences()
 	e.Calls = relationCalls(syntax, ctx)
@@ -88,7 +89,7 @@ func (e *Expression) Parts() []*hclsyntax.Expression {
 // Reference returns the reference that a node is, or nil if it is none or is one to a constant or a loop's variable.
 func (e *Expression) Reference(node hclsyntax.Expression) hcl.Traversal {
 	reference := traversalOf(node)
-	isSame := func(other hcl.Traversal) bool { return other.SourceRange() == reference.SourceRange() }
+	isSame := func(other hcl.Traversal) bool { return idOf(other) == idOf(reference) }
 	if reference == nil || !slices.ContainsFunc(e.References, isSame) {
 		return nil
 	}
@@ -96,9 +97,9 @@ func (e *Expression) Reference(node hclsyntax.Expression) hcl.Traversal {
 }
 
 func (e *Expression) optionalReferences() (optional []hcl.Traversal) {
-	guards := CallsOf(e.Syntax, "try", "can")
-	for _, reference := range e.References {
-		if isInside(reference.SourceRange(), guards) {
+	guarded := guardedNodes(e.Syntax)
+	for _, node := range Find[*hclsyntax.ScopeTraversalExpr](e.Syntax) {
+		if reference := e.Reference(node); reference != nil && guarded[node] {
 			optional = append(optional, reference)
 		}
 	}
@@ -116,10 +117,10 @@ func (e *Expression) optionalReferences() (optional []hcl.Traversal) {
 }
 
 func (e *Expression) variableReads() map[string]*Selection {
-	instances := map[hcl.Range]bool{}
+	instances := map[referenceID]bool{}
 	for _, call := range e.Calls {
-		if len(call.Syntax.Args) > 1 {
-			instances[Unwrap(call.Syntax.Args[0]).Range()] = true
+		if len(call.Syntax.Args) > 1 && traversalOf(call.Syntax.Args[0]) != nil {
+			instances[idOf(traversalOf(call.Syntax.Args[0]))] = true
 		}
 	}
 	reads := map[string]*Selection{}
@@ -128,7 +129,7 @@ func (e *Expression) variableReads() map[string]*Selection {
 		if reads[variable] == nil {
 			reads[variable] = &Selection{}
 		}
-		if len(steps) == 0 && instances[reference.SourceRange()] {
+		if len(steps) == 0 && instances[idOf(reference)] {
 			steps = addressStep
 		}
 		reads[variable].add(steps)

@@ -19,6 +19,7 @@ const (
 	Configured = "configured"
 	Document   = "document"
 	Argument   = "argument"
+	Statements = "statements"
 )
 
 // Relation is a function that reads the plan. Its last argument is a constant string.
@@ -37,7 +38,8 @@ var Relations = map[string]Relation{
 	UsedBy:     {Params: []string{"resource", "type.argument"}, GivesInstances: true, Example: "aws_flow_log.vpc_id"},
 	Configured: {Params: []string{"resource", "argument"}, Example: "kms_key_id"},
 	Document:   {Params: []string{"resource", "argument"}, Example: "policy"},
-	Argument:   {Params: []string{"resource", "name"}, Example: "tags"},
+	Argument:   {Params: []string{"resource", "argument"}, Example: "metadata_options.http_tokens"},
+	Statements: {Params: []string{"resource", "argument"}, Example: "policy"},
 }
 
 // IsRelation reports whether a function is one.

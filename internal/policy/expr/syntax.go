@@ -1,12 +1,14 @@
 package expr
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/graph"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 )
 
@@ -130,10 +132,15 @@ func Comparisons(syntax hclsyntax.Expression) []*hclsyntax.BinaryOpExpr {
 	})
 }
 
-func isInside(place hcl.Range, calls []*hclsyntax.FunctionCallExpr) bool {
-	return slices.ContainsFunc(calls, func(call *hclsyntax.FunctionCallExpr) bool {
-		return call.Range().ContainsOffset(place.Start.Byte)
-	})
+// guardedNodes returns those whose errors try or can would hide.
+func guardedNodes(syntax hclsyntax.Expression) map[hclsyntax.Expression]bool {
+	guarded := map[hclsyntax.Expression]bool{}
+	for _, guard := range CallsOf(syntax, "try", "can") {
+		if !guarded[guard] {
+			maps.Copy(guarded, graph.Set(Find[hclsyntax.Expression](guard)))
+		}
+	}
+	return guarded
 }
 
 // traversalOf returns nil for anything but a reference.

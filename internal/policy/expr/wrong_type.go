@@ -158,14 +158,14 @@ func WrongShape(value cty.Value, steps hcl.Traversal, index int) string {
 // watchShapes finds try(self.timeouts[0].delete, "") where timeouts is an object, and try(self.versioning.enabled, false)
 // where versioning is a list.
 func watchShapes(syntax hclsyntax.Expression) {
-	guards := CallsOf(syntax, "try", "can")
-	if len(guards) == 0 {
+	guarded := guardedNodes(syntax)
+	if len(guarded) == 0 {
 		return
 	}
 	forms := formsTaken(syntax)
 	replace(syntax, func(node hclsyntax.Expression) hclsyntax.Expression {
 		start, steps := splitTraversal(node)
-		if len(steps) == 0 || !isInside(node.Range(), guards) {
+		if len(steps) == 0 || !guarded[node] {
 			return node
 		}
 		shape := &shapeExpr{wrapper: wrap(node), steps: steps}

@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
@@ -27,6 +29,7 @@ var attributeValues = map[string]map[string]func(reading) cty.Value{
 		"provider":           reading.providerSource,
 		"actions":            reading.actions,
 		"module_source":      reading.enclosingSource,
+		"module_sources":     reading.enclosingSources,
 		"provider_alias":     reading.providerAlias,
 		"provider_arguments": reading.providerArguments,
 	},
@@ -44,6 +47,7 @@ var attributeValues = map[string]map[string]func(reading) cty.Value{
 	},
 	policy.ProvisionerMode: {
 		"when":          func(r reading) cty.Value { return r.object.provisioner.when() },
+		"instances":     func(r reading) cty.Value { return cty.NumberIntVal(r.in.instancesOf(r.object.resource.Address)) },
 		"resource_type": func(r reading) cty.Value { return cty.StringVal(r.object.provisioner.resourceType) },
 		"arguments": func(r reading) cty.Value {
 			return r.in.source.provisionerArguments(r.object.resource.Module, r.object.provisioner)
@@ -97,6 +101,19 @@ func (r reading) enclosingSource() cty.Value {
 		return r.in.source.moduleSource(module)
 	}
 	return unknownString
+}
+
+// enclosingSources starts with the outermost. It is unknown where enclosingSource is.
+func (r reading) enclosingSources() cty.Value {
+	module := r.in.plan.Configuration().Module(r.object.resource.Module)
+	if module == nil && r.object.resource.Module != "" {
+		return cty.DynamicVal
+	}
+	var sources []cty.Value
+	for ; module != nil && module.Parent != nil; module = module.Parent {
+		sources = slices.Insert(sources, 0, r.in.source.moduleSource(module))
+	}
+	return cty.TupleVal(sources)
 }
 
 // providerConfig returns nil for what has no provider, and for a resource whose block has been removed.

@@ -86,7 +86,7 @@ func (s secrecy) visible(p *plan.Plan, value cty.Value) cty.Value {
 func (s secrecy) resourceAttributes(read *expr.Selection, o object, in *input) map[string]cty.Value {
 	values := readAttributes(expr.Resource, read, o, in)
 	for name, value := range values {
-		if value.IsMarked() {
+		if value.ContainsMarked() {
 			values[name] = s.visible(in.plan, value)
 		}
 	}

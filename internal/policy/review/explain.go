@@ -38,7 +38,8 @@ func explainDiagnostic(e evaluation, ctx *hcl.EvalContext, diag *hcl.Diagnostic)
 	detail = strings.Join(strings.Fields(wording.Shorten(detail)), " ")
 	reason := wording.Sentences(diag.Summary, detail)
 	for _, reference := range e.expression.References {
-		if diag.Subject != nil && reference.SourceRange().ContainsOffset(diag.Subject.Start.Byte) {
+		if diag.Subject != nil && reference[len(reference)-1].SourceRange().Filename == diag.Subject.Filename &&
+			reference.SourceRange().ContainsOffset(diag.Subject.Start.Byte) {
 			reason = cmp.Or(explainReference(e, ctx, reference), reason)
 		}
 	}

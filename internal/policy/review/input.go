@@ -21,6 +21,7 @@ type input struct {
 	source *source
 
 	byAddress, byType once.Value[map[string]*plan.Resource]
+	instanceCounts    once.Value[map[string]int64]
 	previous          once.Value[map[string]string]
 }
 
@@ -54,6 +55,17 @@ func (in *input) types() map[string]*plan.Resource {
 		}
 		return all
 	})
+}
+
+// instancesOf counts those of a block, with the ones that the plan deletes.
+func (in *input) instancesOf(block string) int64 {
+	return in.instanceCounts.Get(func() map[string]int64 {
+		counts := map[string]int64{}
+		for _, resource := range in.plan.Resources {
+			counts[addrs.WithoutKeys(resource.Address)]++
+		}
+		return counts
+	})[block]
 }
 
 // movedAndLost returns the previous address of a resource that is both moved and deleted or forgotten, or "".

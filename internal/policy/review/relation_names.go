@@ -36,7 +36,7 @@ func checkRelations(rule *policy.Rule, in *input) error {
 
 // nearRelatedType returns the type in the plan that one in a relation may be meant for, or "".
 func nearRelatedType(rule *policy.Rule, name string, in *input) string {
-	if name == "" || in.types()[name] != nil || !hclfile.Pattern(name).Literal() {
+	if name == "" || !rule.MayHaveTypos() || in.types()[name] != nil || !hclfile.Pattern(name).Literal() {
 		return ""
 	}
 	others := maps.Clone(in.types())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/expr"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review/links"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 )
@@ -58,8 +59,14 @@ func newBinding(in *input, e *expr.Expression, view secrecy) *binding {
 		expr.UsedBy:     b.ofInstance(b.usedBy),
 		expr.Uses:       b.ofArgument(b.uses),
 		expr.Configured: b.ofArgument(b.configured),
-		expr.Document:   b.ofArgument(b.document),
-		expr.Argument:   b.ofArgument(b.argument),
+		expr.Document:   b.ofArgument(b.valueOf((*links.Finder).Document)),
+		expr.Argument:   b.ofArgument(b.valueOf((*links.Finder).NestedArgument)),
+		expr.Statements: b.ofArgument(b.valueOf((*links.Finder).Statements)),
+	}
+	if view == withSecrets {
+		b.context.Functions["endswith"] = functions.EndsWith(func(unknown cty.Value) string {
+			return in.source.finder().Ending(unknown)
+		})
 	}
 	return b
 }
@@ -150,18 +157,16 @@ func (b *binding) configured(resource *plan.Resource, argument string) (cty.Valu
 	return cty.BoolVal(set), nil
 }
 
-func (b *binding) document(resource *plan.Resource, argument string) (cty.Value, error) {
-	b.undecided = ""
-	document, err := b.in.source.finder().Document(resource, argument)
-	if err != nil {
-		return cty.NilVal, err
+// valueOf makes a relation that gives what an argument holds.
+func (b *binding) valueOf(ask func(*links.Finder, *plan.Resource, string) (cty.Value, error)) relationFunc {
+	return func(resource *plan.Resource, argument string) (cty.Value, error) {
+		b.undecided = ""
+		value, err := ask(b.in.source.finder(), resource, argument)
+		if err != nil {
+			return cty.NilVal, err
+		}
+		return b.view.visible(b.in.plan, value), nil
 	}
-	return b.view.visible(b.in.plan, document), nil
-}
-
-func (b *binding) argument(resource *plan.Resource, name string) (cty.Value, error) {
-	b.undecided = ""
-	return b.view.visible(b.in.plan, b.in.source.finder().Argument(resource, name)), nil
 }
 
 // list is unknown unless it is complete, since a rule could pass on what it lacks.

@@ -50,6 +50,7 @@ func (n checkedName) key() string {
 func (n checkedName) nearMiss(shown, message string) result.Selector {
 	finding := n.rule.Finding(result.Fail, shown, message)
 	finding.Rule, finding.Severity, finding.Description = policy.NearMiss, gate.Warning, ""
+	finding.Labels, finding.URL = nil, ""
 	return result.Selector{Key: n.key(), Finding: &finding}
 }
 
@@ -64,7 +65,7 @@ func (n checkedName) selector(shown string, matched bool, near string) result.Se
 
 // selectorsOf returns the types, providers and addresses that a rule names.
 func selectorsOf(rule *policy.Rule) (names []checkedName) {
-	if rule.Severity == gate.None {
+	if rule.Severity == gate.None || !rule.MayHaveTypos() {
 		return nil
 	}
 	for _, pattern := range rule.Types {
@@ -229,7 +230,7 @@ func (t *typoFinder) indexBlocks() map[string][]*plan.Resource {
 // checkAttributes looks at the attributes whose absence try, can or lookup would hide. A typo in one of the resource's
 // own fails the rule if the plan has each of the rule's types, since no other plan can then have the attribute.
 func (t *typoFinder) checkAttributes(rule *policy.Rule) (findings []result.Finding, selectors []result.Selector) {
-	if t.in.source.isSketch() {
+	if t.in.source.isSketch() || !rule.MayHaveTypos() {
 		return nil, nil
 	}
 	seen := map[string]bool{}
@@ -305,7 +306,9 @@ func (t *typoFinder) checkAttribute(rule *policy.Rule, owner hcl.Traversal, step
 		return checked.nearMiss(name, message), nil
 	}
 	finding := rule.Finding(result.Fail, "", message)
-	finding.Line = step.SourceRange().Start.Line
+	if place := step.SourceRange(); place.Filename == rule.Source.Filename {
+		finding.Line = place.Start.Line
+	}
 	return result.Selector{}, &finding
 }
 

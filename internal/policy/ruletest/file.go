@@ -6,6 +6,7 @@
 package ruletest
 
 import (
+	"errors"
 	"maps"
 	"path/filepath"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy/review"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
@@ -24,6 +26,9 @@ type File struct {
 	Name  string
 	Tests []*Test
 
+	// dir is where its paths start. It reads no file outside pack, if that is set.
+	dir    string
+	pack   *policy.Pack
 	parsed *hcl.File
 	locals map[string]*hclsyntax.Attribute
 }
@@ -41,6 +46,8 @@ type Test struct {
 	// Variables is an object, for a sketch or a folder.
 	Variables cty.Value
 	Facts     review.Facts
+	// Inputs are for the pack whose folder holds the test.
+	Inputs policy.Inputs
 
 	// only holds the names in the rules argument, and is nil without it.
 	only     []string
@@ -60,7 +67,20 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &File{Name: filepath.ToSlash(path)}
+	return parse(&File{Name: filepath.ToSlash(path), dir: filepath.Dir(path)}, text)
+}
+
+// ReadPack returns the tests of a pack.
+func ReadPack(pack *policy.Pack) (files []*File, _ error) {
+	texts, err := pack.Files(policy.IsTestFile)
+	for _, text := range texts {
+		file, problem := parse(&File{Name: text.Name, dir: pack.Dir, pack: pack}, text.Text)
+		files, err = append(files, file), errors.Join(err, problem)
+	}
+	return files, err
+}
+
+func parse(file *File, text []byte) (*File, error) {
 	var diags hcl.Diagnostics
 	if file.parsed, diags = hclfile.Parse(text, file.Name); !diags.HasErrors() {
 		diags = file.decode()
@@ -76,7 +96,11 @@ func (f *File) Error(diags ...*hcl.Diagnostic) error {
 func (f *File) decode() hcl.Diagnostics {
 	content, diags := f.parsed.Body.Content(
 		&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}, {Type: "test", LabelNames: []string{"name"}}}})
-	ctx := (&hcl.EvalContext{Functions: functions.All(filepath.Dir(f.Name))}).NewChild()
+	builtIn := functions.All(f.dir)
+	if f.pack != nil {
+		builtIn = functions.Watched(f.dir, f.pack.CheckRead)
+	}
+	ctx := (&hcl.EvalContext{Functions: builtIn}).NewChild()
 	ctx.Functions, ctx.Variables = testFunctions(), testVariables()
 	locals, problems := hclfile.EvaluateLocals(content.Blocks.OfType("locals"), nil, hclfile.In(ctx))
 	diags, ctx.Variables[hclfile.LocalVariable] = append(diags, problems...), locals.Object()
@@ -104,35 +128,31 @@ func (f *File) decode() hcl.Diagnostics {
 
 func (f *File) decodeTest(block *hcl.Block, ctx *hcl.EvalContext) (*Test, hcl.Diagnostics) {
 	schema := hclfile.Schema("expect", "expect_unknown", "rules", "root", "plan", "dir", "variables", "workspace",
-		"destroy", "terraform_version")
+		"inputs", "destroy", "terraform_version")
 	schema.Blocks = sketchBlocks
 	content, diags := block.Body.Content(schema)
 	args := &hclfile.Arguments{Attributes: content.Attributes, Context: ctx, Diags: diags}
 	test := &Test{Name: block.Labels[0], Source: block.DefRange, Variables: cty.EmptyObjectVal}
 	test.decodeExpectations(block, args)
 	args.Read("root", "a string", &test.Root)
-	test.Facts.Root = test.Root
+	test.Facts.Root, test.Inputs = test.Root, policy.ReadInputs(args)
 	if variables, isSet := args.Value("variables"); isSet && isObject(variables) {
 		test.Variables = variables
 	} else if isSet {
 		args.Reject("variables", "must be an object")
 	}
 
-	hasPlan, hasDir := args.Read("plan", "the path of a file",
-		&test.PlanFile), args.Read(
-		"dir",
-		"the path of a folder",
-		&test.Dir,
-	)
-	switch dir := filepath.Dir(block.DefRange.Filename); {
+	hasPlan := args.Read("plan", "the path of a file", &test.PlanFile)
+	hasDir := args.Read("dir", "the path of a folder", &test.Dir)
+	switch {
 	case hasPlan && hasDir || (hasPlan || hasDir) && len(content.Blocks) > 0:
 		args.Diags = append(args.Diags,
 			hclfile.BlockProblem(block, "Conflicting inputs", "A test has only one of plan, dir, and blocks such as resource."))
 	case hasPlan:
-		test.PlanFile = hclfile.PathFrom(dir, test.PlanFile)
+		test.PlanFile = hclfile.PathFrom(f.dir, test.PlanFile)
 		rejectEach(args, "plan", "variables", "workspace", "destroy", "terraform_version")
 	case hasDir:
-		test.Dir = hclfile.PathFrom(dir, test.Dir)
+		test.Dir = hclfile.PathFrom(f.dir, test.Dir)
 		rejectEach(args, "dir", "workspace", "destroy", "terraform_version")
 	default:
 		test.decodeSketch(f, content.Blocks, args)

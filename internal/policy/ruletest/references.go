@@ -2,7 +2,6 @@ package ruletest
 
 import (
 	"maps"
-	"path/filepath"
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
@@ -125,7 +124,7 @@ func (b *branch) value() cty.Value {
 // source returns the sketch as the source of its plan, in which links are found as they are in .tf files.
 func (s *sketcher) source(file *File) *eval.Sketch {
 	sketch := &eval.Sketch{
-		Arguments: map[string]hclsyntax.Expression{}, Locals: file.locals, Dir: filepath.Dir(file.Name),
+		Arguments: map[string]hclsyntax.Expression{}, Locals: file.locals, Dir: file.dir,
 		References: func(track func(string, cty.Value) cty.Value) map[string]cty.Value {
 			return s.references(func(address string, attributes cty.Value) cty.Value {
 				attributes, _ = attributes.UnmarkDeep()

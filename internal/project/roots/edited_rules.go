@@ -109,11 +109,11 @@ func (m *mergeBase) countParts(counts map[policyPart]int, files map[*project.Fil
 		for _, rule := range file.Rules {
 			// The rules of flags are no part of a change.
 			if rule.Source.Filename != "" {
-				counts[policyPart{"the rule " + rule.Name, dir, file.Fingerprint(rule.Source)}] += sign
+				counts[policyPart{"the rule " + rule.Name, dir, rule.Fingerprint()}] += sign
 			}
 		}
 		for _, waiver := range file.Waivers {
-			counts[policyPart{"a waiver of " + waiver.Rule, dir, file.Fingerprint(waiver.Source)}] += sign
+			counts[policyPart{"a waiver of " + waiver.Rule, dir, waiver.Fingerprint()}] += sign
 		}
 		if file.Discovery != nil {
 			for _, pattern := range file.Discovery.Exclude {

@@ -129,7 +129,11 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 	}
 	for _, file := range e.catalog.filesOf(roots) {
 		scope.RulesFiles = append(scope.RulesFiles, file.Paths...)
+		for _, used := range file.Packs {
+			scope.Packs = append(scope.Packs, used.Name)
+		}
 	}
+	scope.Packs = slices.Compact(slices.Sorted(slices.Values(scope.Packs)))
 	slices.Sort(scope.RulesFiles)
 	scope.RulesFiles = slices.Compact(scope.RulesFiles)
 

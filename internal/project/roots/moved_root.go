@@ -67,7 +67,7 @@ func (m *mergeBase) rulesLeftBehind(was, root *Root) (lost []declaredRule, _ err
 	for _, file := range files {
 		for _, rule := range file.Rules {
 			applied := rule.Severity != gate.None && m.present.policies.selects(rule.Roots, file, unmoved)
-			if fingerprint := file.Fingerprint(rule.Source); applied && !kept[fingerprint] {
+			if fingerprint := rule.Fingerprint(); applied && !kept[fingerprint] {
 				kept[fingerprint] = true
 				lost = append(lost, declaredRule{rule, file})
 			}

@@ -92,9 +92,7 @@ func (p *policies) assign(root *Root) error {
 // checkSameRule rejects two rules of one name, unless they are one rule that means the same for this root.
 // Files that are not above one another can include the same file, or use the same name.
 func (p *policies) checkSameRule(first, second declaredRule, root *Root) error {
-	source := first.rule.Source
-	if source == second.rule.Source &&
-		first.file.Fingerprint(source) == second.file.Fingerprint(source) &&
+	if first.rule.Fingerprint() == second.rule.Fingerprint() &&
 		p.selects(first.rule.Roots, first.file, root) == p.selects(second.rule.Roots, second.file, root) {
 		return nil
 	}
@@ -228,12 +226,12 @@ func (p *policies) fingerprints(root *Root) (fingerprints []string) {
 	for _, file := range root.files {
 		for _, rule := range file.Rules {
 			if applies[rule] {
-				fingerprints = append(fingerprints, file.Fingerprint(rule.Source))
+				fingerprints = append(fingerprints, rule.Fingerprint())
 			}
 		}
 		for _, waiver := range file.Waivers {
 			if applies[waiver] {
-				fingerprints = append(fingerprints, file.Fingerprint(waiver.Source))
+				fingerprints = append(fingerprints, waiver.Fingerprint())
 			}
 		}
 		if file.Baseline != "" {

@@ -29,6 +29,9 @@ type Finding struct {
 	OffBy int `json:"-"`
 	// Description is the rule's, and says why it exists.
 	Description string `json:"description,omitempty"`
+	// Labels and URL are the rule's too.
+	Labels []string `json:"labels,omitempty"`
+	URL    string   `json:"url,omitempty"`
 	// Values are those that decided the condition.
 	Values []Value `json:"values,omitempty"`
 	// Plan names the reviewed input of tfassert review, and Root the root of the other commands.

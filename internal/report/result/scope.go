@@ -2,6 +2,7 @@ package result
 
 import (
 	"cmp"
+	"slices"
 )
 
 // Scope says where a run took place, and what it read.
@@ -11,6 +12,8 @@ type Scope struct {
 	WorkingDir string `json:"working_dir,omitempty"`
 	// RulesFiles are the rules files that were read.
 	RulesFiles []string `json:"rules_files"`
+	// Packs holds the source of each pack that those files use.
+	Packs []string `json:"packs,omitempty"`
 	// RulesFilesUnknown is set for a result from before they were recorded.
 	RulesFilesUnknown bool `json:"rules_files_unknown,omitzero"`
 	// Notes are sentences that stop nothing, such as one that names a file that was not read.
@@ -22,6 +25,7 @@ type Scope struct {
 
 func (s *Scope) addScope(other Scope) {
 	s.RulesFiles = append(s.RulesFiles, other.RulesFiles...)
+	s.Packs = slices.Compact(slices.Sorted(slices.Values(append(s.Packs, other.Packs...))))
 	s.RulesFilesUnknown = s.RulesFilesUnknown || other.RulesFilesUnknown
 	s.Notes = append(s.Notes, other.Notes...)
 	s.ChangedSince = cmp.Or(s.ChangedSince, other.ChangedSince)

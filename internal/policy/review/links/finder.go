@@ -11,19 +11,16 @@
 package links
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
-	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/functions"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/plan/secrets"
 )
@@ -35,10 +32,11 @@ type Finder struct {
 	tree   *config.Tree
 	sketch *eval.Sketch
 
-	dependencies once.Value[*config.Dependencies]
-	existing     once.Value[[]*plan.Resource]
-	byAddress    once.Value[map[string][]*plan.Resource]
-	names        once.Map[plan.Side, *names]
+	dependencies          once.Value[*config.Dependencies]
+	existing              once.Value[[]*plan.Resource]
+	byAddress             once.Value[map[string][]*plan.Resource]
+	names                 once.Map[plan.Side, *names]
+	arguments, statements once.Map[usesKey, cty.Value]
 
 	// mutex guards the evaluations. The public one has no secrets.
 	mutex                     sync.Mutex
@@ -181,62 +179,6 @@ func (f *Finder) hasValueOfSource(r *plan.Resource, argument string) bool {
 	}
 	return withoutMarks(value).RawEquals(withoutMarks(f.plan.Configuration().Block(r.Address).Arguments[argument].Value()))
 }
-
-// Argument returns a top-level argument with its marks, as it is after apply or was before a deletion.
-//
-// Where the plan gives none of it, as many providers do for a map with one unknown value, it returns what the
-// configuration gives, in which only the parts that wait are unknown. That is null if it is not configured, lacks the
-// provider's types and defaults, and is marked whole if any of it may be secret.
-func (f *Finder) Argument(r *plan.Resource, name string) cty.Value {
-	value := markedAttribute(r, name)
-	if value.IsKnown() {
-		return value
-	}
-	if configured, undecided := f.Configured(r, name); undecided == "" && !configured {
-		return cty.NullVal(cty.DynamicPseudoType)
-	}
-	written, holdsSecret := f.askSource(r, name, func(e *eval.Evaluation) cty.Value { return e.Argument(r.Address, name) })
-	return markIf(written, holdsSecret || value.IsMarked())
-}
-
-// Document returns the JSON document in an argument, as [Finder.Argument] sees it, or null if it is null or empty.
-// A path with dots gives a tuple with that of each nested block.
-//
-// Where the argument waits for apply but is the result of jsonencode, only the parts that wait are unknown.
-// The result is marked [plan.Sensitive] if any of it may be secret. The error quotes no value.
-func (f *Finder) Document(r *plan.Resource, argument string) (cty.Value, error) {
-	name, _, isNested := strings.Cut(argument, ".")
-	value, isSecret := valueOf(r, argument), markedAttribute(r, name).ContainsMarked()
-	var documents []cty.Value
-	if value.unknowns > 0 {
-		all, holdsSecret := f.askSource(r, argument, func(e *eval.Evaluation) cty.Value {
-			return cty.TupleVal(e.Documents(r.Address, argument))
-		})
-		if !all.IsKnown() || all.LengthInt() == 0 || isNested && all.LengthInt() < value.unknowns {
-			return cty.DynamicVal, nil
-		}
-		documents, isSecret = all.AsValueSlice(), isSecret || holdsSecret
-	} else {
-		for _, text := range value.texts {
-			decoded, err := jsonDecode().Call([]cty.Value{cty.StringVal(text)})
-			if err != nil || value.hasObject {
-				return cty.NilVal, errors.New(argument + " does not hold a JSON document, or holds one that is too large")
-			}
-			// The plan may call the text secret elsewhere.
-			isSecret = isSecret || !f.plan.Redact(cty.StringVal(text)).IsKnown()
-			documents = append(documents, decoded)
-		}
-	}
-	switch {
-	case isNested || len(documents) > 1:
-		return markIf(cty.TupleVal(documents), isSecret), nil
-	case len(documents) == 1:
-		return markIf(documents[0], isSecret), nil
-	}
-	return markIf(cty.NullVal(cty.DynamicPseudoType), isSecret), nil
-}
-
-var jsonDecode = sync.OnceValue(func() function.Function { return functions.OfTerraform("")["jsondecode"] })
 
 // askSource gives an unknown value if there is no source, or ignore_changes may keep the source's value from the
 // argument. It finds secrets in the answer by asking again without them, since Terraform drops its marks from some

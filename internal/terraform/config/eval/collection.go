@@ -216,10 +216,14 @@ func roughly(value cty.Value, precision precision) cty.Value {
 
 // asPlanned returns a value as the JSON of a plan would have it: with objects, tuples, untyped nulls and no origins.
 func asPlanned(value cty.Value) cty.Value {
+	return asPlannedWith(value, withoutOrigin)
+}
+
+func asPlannedWith(value cty.Value, ifUnknown func(cty.Value) cty.Value) cty.Value {
 	plain := withoutOrigin(value)
 	switch {
 	case !plain.IsKnown():
-		return plain
+		return ifUnknown(value)
 	case plain.IsNull():
 		return null
 	case isUnordered(value):
@@ -227,13 +231,13 @@ func asPlanned(value cty.Value) cty.Value {
 	case isMapping(plain.Type()):
 		attributes := plain.AsValueMap()
 		for name, attribute := range attributes {
-			attributes[name] = asPlanned(attribute)
+			attributes[name] = asPlannedWith(attribute, ifUnknown)
 		}
 		return cty.ObjectVal(attributes)
 	case isSequence(plain.Type()):
 		elements := plain.AsValueSlice()
 		for i, element := range elements {
-			elements[i] = asPlanned(element)
+			elements[i] = asPlannedWith(element, ifUnknown)
 		}
 		return cty.TupleVal(elements)
 	}

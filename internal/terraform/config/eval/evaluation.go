@@ -62,6 +62,9 @@ type Evaluation struct {
 	problems []config.Problem
 	// paths is set while the paths of files are being collected.
 	paths *pathFinder
+	// endings is for [Evaluation.Ending]. openDocuments holds the policy documents that are being merged.
+	endings       map[cty.Value]string
+	openDocuments map[*instance]bool
 
 	given      once.Value[map[string]cty.Value]
 	references once.Value[map[string]cty.Value]
@@ -352,37 +355,6 @@ func (e *Evaluation) Configured(address, argument string) (configured, known boo
 		known = known && isKnown
 	}
 	return false, known
-}
-
-// Argument returns the value that the source gives a top-level argument of an instance, without the types and defaults
-// of its provider. Nested blocks are a tuple of objects, and what is not configured is null.
-func (e *Evaluation) Argument(address, name string) cty.Value {
-	values := e.argumentOf(address, name)
-	switch block := e.Block(address); {
-	case len(values) == 0:
-		return null
-	case block == nil || e.plan.Sketch != nil || block.Argument(name) != nil:
-		return asPlanned(values[0])
-	case !allAre(cty.Value.IsKnown, values):
-		return cty.DynamicVal
-	}
-	return asPlanned(cty.TupleVal(values))
-}
-
-// Documents returns what jsondecode would make of each value that the source gives an argument, less those that are
-// null. Of the result of jsonencode, only the parts that were unknown to it are unknown.
-func (e *Evaluation) Documents(address, argument string) (documents []cty.Value) {
-	for _, value := range e.argumentOf(address, argument) {
-		plain, from := unwrap(value)
-		switch {
-		case !plain.IsKnown() && from.document != cty.NilVal:
-			documents = append(documents, asPlanned(from.document))
-		case !plain.IsNull():
-			// A text that is no JSON gives an unknown value.
-			documents = append(documents, asPlanned(askFunction("jsondecode", withoutAnyOrigin(plain)).value))
-		}
-	}
-	return documents
 }
 
 func (e *Evaluation) sketchVariables() map[string]cty.Value {

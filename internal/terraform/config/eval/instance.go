@@ -40,7 +40,7 @@ func (i *instance) track(attributes cty.Value) cty.Value {
 	return mapElements(attributes, func(key, value cty.Value) cty.Value {
 		read := &attributeRead{instance: i, attribute: key.AsString()}
 		isID := i.block.Mode == addrs.Managed && (read.attribute == "id" || read.attribute == "arn")
-		if isID && !value.IsKnown() {
+		if (isID || read.isARN() || read.isPolicyDocument()) && !value.IsKnown() {
 			return i.unknownID(read)
 		}
 		return trackPart(value, read)
@@ -86,7 +86,7 @@ var stringIDs = []string{
 	"tls",
 }
 
-// unknownID is an id or an ARN that apply will make, and so is neither null nor empty.
+// unknownID is an id, an ARN or a policy document that apply will make, and so is neither null nor empty.
 func (i *instance) unknownID(read *attributeRead) cty.Value {
 	from, id := &origin{read: read, readiness: KnownAfterApply}, cty.DynamicVal
 	provider, _, _ := strings.Cut(i.block.Type, "_")
@@ -97,12 +97,17 @@ func (i *instance) unknownID(read *attributeRead) cty.Value {
 		return id.Mark(from)
 	}
 	from.notNull, from.isID = true, true
-	if provider == "aws" && read.attribute == "arn" {
+	if read.isARN() {
 		id = id.Refine().NotNull().StringPrefixFull("arn:").NewValue()
 	} else if id.Type() == cty.String {
 		id = id.RefineNotNull()
 	}
 	return id.Mark(from)
+}
+
+// isARN leaves out most names that end in _arn, since those may be empty.
+func (r *attributeRead) isARN() bool {
+	return strings.HasPrefix(r.instance.block.Type, "aws_") && slices.Contains([]string{"arn", "iam_arn", "issuer_arn"}, r.attribute)
 }
 
 // idArguments gives the argument that becomes the id, for types that only add something to another resource. Modules take

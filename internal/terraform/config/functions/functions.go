@@ -22,7 +22,7 @@ import (
 func All(baseDir string) map[string]function.Function {
 	all := OfTerraform(baseDir)
 	maps.Copy(all, map[string]function.Function{
-		"can": can(), "try": try(), "issensitive": isSensitive(),
+		"can": can(), "try": try(), "issensitive": isSensitive(), "startswith": startsWith(false),
 		// These differ from Terraform's only for a null without a type.
 		"coalescelist": coalesceList(), "contains": contains(),
 		// These are not Terraform's.
@@ -118,7 +118,7 @@ func OfTerraform(baseDir string) map[string]function.Function {
 		"slice":           stdlib.SliceFunc,
 		"sort":            overLists(stdlib.SortFunc),
 		"split":           stdlib.SplitFunc,
-		"startswith":      startsWith(),
+		"startswith":      startsWith(true),
 		"strcontains":     stringPredicate(infallible(strings.Contains)),
 		"strrev":          stdlib.ReverseFunc,
 		"substr":          stdlib.SubstrFunc,

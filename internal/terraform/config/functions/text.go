@@ -89,7 +89,8 @@ func isRegexp(search string) bool {
 }
 
 // startsWith can decide for an unknown string whose start is known, as in "arn:${self.id}".
-func startsWith() function.Function {
+// Terraform waits for that start to be as long as the prefix, even if the two already differ.
+func startsWith(asTerraform bool) function.Function {
 	return function.New(&function.Spec{
 		Params: []function.Parameter{
 			{Name: "str", Type: cty.String, AllowUnknown: true},
@@ -99,10 +100,33 @@ func startsWith() function.Function {
 		RefineResult: notNull,
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			start, prefix := args[0].Range().StringPrefix(), args[1].AsString()
-			if !args[0].IsKnown() && len(start) < len(prefix) {
+			if !args[0].IsKnown() && len(start) < len(prefix) && (asTerraform || strings.HasPrefix(prefix, start)) {
 				return cty.UnknownVal(cty.Bool), nil
 			}
 			return cty.BoolVal(strings.HasPrefix(start, prefix)), nil
+		},
+	})
+}
+
+// EndsWith is endswith for a caller that knows how an unknown string ends.
+func EndsWith(ending func(unknown cty.Value) string) function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{
+			{Name: "str", Type: cty.String, AllowUnknown: true},
+			{Name: "suffix", Type: cty.String},
+		},
+		Type:         function.StaticReturnType(cty.Bool),
+		RefineResult: notNull,
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			suffix := args[1].AsString()
+			if args[0].IsKnown() {
+				return cty.BoolVal(strings.HasSuffix(args[0].AsString(), suffix)), nil
+			}
+			end := ending(args[0])
+			if len(end) < len(suffix) && strings.HasSuffix(suffix, end) {
+				return cty.UnknownVal(cty.Bool), nil
+			}
+			return cty.BoolVal(strings.HasSuffix(end, suffix)), nil
 		},
 	})
 }
