@@ -3,6 +3,8 @@ package command
 import (
 	"errors"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,8 +50,8 @@ On a terminal, it first shows the changes and asks.` + aboutRoots,
 			return nil, errors.New(`--auto-approve is tfassert's own flag: write it before "--"`)
 		}
 		// Some CI systems give each step a terminal that nobody types on.
-		isCI := os.Getenv("CI") != "" || ci.Detect(os.Getenv) != nil
-		if streams := streamsOf(cmd); !*autoApprove && streams.IsInteractive() && !isCI {
+		isCI := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI"))) || ci.Detect(os.Getenv) != nil
+		if streams := streamsOf(cmd); !*autoApprove && streams.IsWatched() && !isCI {
 			opts.Answers = streams.In
 		}
 		return pipeline.Deploy(opts, selection)

@@ -114,7 +114,7 @@ func (j *job) deploy(ctx context.Context) error {
 		return err
 	}
 	if answers := j.run.opts.Answers; answers != nil && !j.watch.confirm(ctx, answers, j.outcome, j.review.Findings) {
-		return cmp.Or(ctx.Err(), halted(result.Skipped, "Its changes were not approved."))
+		return cmp.Or(ctx.Err(), halted(result.Skipped, "Its changes were not approved. Answer yes, or pass --auto-approve."))
 	}
 	return j.apply(ctx, p, forBothCommands(j.run.planFlags))
 }

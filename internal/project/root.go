@@ -32,10 +32,12 @@ type Settings struct {
 	// Dir need not exist, and may not be canonical.
 	Dir                    string
 	VarFiles, BackendFiles []string
-	// Variables and BackendConfig hold each value as the flags -var and -backend-config take it.
-	Variables, BackendConfig map[string]string
-	Workspace                string
-	Environment              map[string]string
+	// Variables holds no null.
+	Variables map[string]cty.Value
+	// BackendConfig holds each value as the flag -backend-config takes it.
+	BackendConfig map[string]string
+	Workspace     string
+	Environment   map[string]string
 }
 
 // pendingRoot is a root whose depends_on is still names.
@@ -88,9 +90,9 @@ func rootInstances(label string, args *hclfile.Arguments) []rootInstance {
 func decodeSettings(args *hclfile.Arguments, baseDir string) Settings {
 	settings := Settings{
 		VarFiles:      decodePaths(args, "var_files", baseDir),
-		Variables:     decodeFlagValues(args, "variables", `{ region = "eu-west-1" }`),
+		Variables:     decodeValues(args, "variables", `{ region = "eu-west-1" }`),
 		BackendFiles:  decodePaths(args, "backend_files", baseDir),
-		BackendConfig: decodeFlagValues(args, "backend_config", `{ key = "network.tfstate" }`),
+		BackendConfig: decodeBackendConfig(args),
 		Environment:   decodeEnvironment(args, "environment"),
 	}
 	if args.Read("dir", "a string", &settings.Dir) {
@@ -110,7 +112,8 @@ func decodePaths(args *hclfile.Arguments, name, baseDir string) (paths []string)
 	return paths
 }
 
-func decodeFlagValues(args *hclfile.Arguments, argument, example string) map[string]string {
+// decodeValues leaves out the entries that are null.
+func decodeValues(args *hclfile.Arguments, argument, example string) map[string]cty.Value {
 	value, ok := args.Value(argument)
 	if !ok {
 		return nil
@@ -119,14 +122,22 @@ func decodeFlagValues(args *hclfile.Arguments, argument, example string) map[str
 		args.Reject(argument, "must be a map, such as %s", example)
 		return nil
 	}
+	values := map[string]cty.Value{}
+	maps.Copy(values, value.AsValueMap())
+	maps.DeleteFunc(values, func(_ string, entry cty.Value) bool { return entry.IsNull() })
+	return values
+}
+
+func decodeBackendConfig(args *hclfile.Arguments) map[string]string {
+	values := decodeValues(args, "backend_config", `{ key = "network.tfstate" }`)
+	if values == nil {
+		return nil
+	}
 	settings := map[string]string{}
-	for name, setting := range value.AsValueMap() {
-		switch {
-		case setting.IsNull():
-		case setting.Type() == cty.String:
-			settings[name] = setting.AsString()
-		default:
-			settings[name] = string(hclwrite.TokensForValue(setting).Bytes())
+	for name, value := range values {
+		settings[name] = string(hclwrite.TokensForValue(value).Bytes())
+		if value.Type() == cty.String {
+			settings[name] = value.AsString()
 		}
 	}
 	return settings

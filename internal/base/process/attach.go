@@ -18,8 +18,24 @@ type Streams struct {
 
 // IsInteractive reports whether the input is a terminal.
 func (s Streams) IsInteractive() bool {
-	file, isFile := s.In.(*os.File)
+	return isTerminal(s.In)
+}
+
+// IsWatched reports whether the input or the error output is a terminal, as it is under xargs too.
+func (s Streams) IsWatched() bool {
+	return isTerminal(s.In) || isTerminal(s.Err)
+}
+
+func isTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
+// DiscardTyped drops what has been typed on a terminal and is not yet read.
+func DiscardTyped(in io.Reader) {
+	if file, _ := in.(*os.File); isTerminal(in) {
+		discardInput(file)
+	}
 }
 
 // ErrInterrupted is the cause with which to cancel the context of [Attach] on SIGINT.

@@ -8,6 +8,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // stragglerGrace is how long a child's descendants may go on writing after it exits, as a tee does.
@@ -40,4 +42,16 @@ func copyPipe(to io.Writer, pipe *os.File) error {
 			left -= n
 		}
 	})
+}
+
+func discardInput(terminal *os.File) {
+	for {
+		waiting := []unix.PollFd{{Fd: int32(terminal.Fd()), Events: unix.POLLIN}} //nolint:gosec // A descriptor is small.
+		if _, err := unix.Poll(waiting, 0); err != nil || waiting[0].Revents != unix.POLLIN {
+			return
+		}
+		if n, _ := terminal.Read(make([]byte, 4096)); n == 0 {
+			return
+		}
+	}
 }

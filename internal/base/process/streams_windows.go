@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"time"
+
+	"golang.org/x/sys/windows"
 )
 
 // stragglerGrace is how long a child's descendants may go on writing after it exits. It is long because
@@ -21,4 +23,8 @@ func copyPipe(to io.Writer, pipe *os.File) error {
 		return err
 	}
 	return nil
+}
+
+func discardInput(terminal *os.File) {
+	_ = windows.FlushConsoleInputBuffer(windows.Handle(terminal.Fd()))
 }

@@ -23,12 +23,15 @@ type Failure struct {
 	Ending string
 	// Advice is empty, or sentences of our own.
 	Advice string
-	// Errors can quote any value. Those of init and show are not known.
+	// Errors are those of a plan or an apply, and can quote any value.
 	Errors cli.Diagnostics
+	// Headings are those of an init's errors, and quote no value.
+	Headings []string
 	// Lock is set if another run holds the state.
 	Lock *result.Lock
 }
 
 func (f *Failure) Error() string {
-	return strings.TrimSpace(f.Ending + ". Its output is in the log. " + f.Advice)
+	summary := strings.TrimSpace(f.Ending + ". Its output is in the log. " + f.Advice)
+	return strings.Join(append([]string{summary}, f.Headings...), "\nError: ")
 }

@@ -97,6 +97,11 @@ func (r *Runner) init(ctx context.Context) error {
 	}
 	if out.Failed() || ctx.Err() != nil {
 		failure := r.failure(ctx, "init", out.Exit, nil)
+		failure.Headings = out.Headings()
+		if slices.Contains(failure.Headings, "Backend configuration changed") {
+			failure.Advice = fmt.Sprintf("To move its state to the new backend, run: %s\nIf it is there already, run: %s",
+				r.commandLine("init", "-migrate-state"), r.commandLine("init", "-reconfigure"))
+		}
 		isNewBackend := r.spec.Module.Backend != "" && !regularfile.PathExists(r.spec.Workdir.BackendRecord())
 		if ctx.Err() == nil && isNewBackend && r.hasLocalState() {
 			failure.Advice = fmt.Sprintf("It has a backend and also a local state, %s, which tfassert never moves. "+

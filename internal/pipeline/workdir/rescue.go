@@ -119,7 +119,7 @@ func (r *Runner) adviseOn(file string) string {
 		steps = "Find out which of that folder's roots it belongs to, and push it to that root's backend. "
 	case state.EncryptedData != "":
 		steps = "It is encrypted, and only a state in clear can be pushed. " +
-			"With the root's variables set, run\n" + r.pushEncrypted(name)
+			"Set TF_VAR_NAME for each variable of its encryption that no file holds, and run\n" + r.pushEncrypted(name)
 	default:
 		steps = "Run\n" + r.commandLine("state", "push", name) + "\n"
 	}
@@ -137,15 +137,22 @@ func (r *Runner) pushEncrypted(file string) string {
 		decrypted = dataDir + "/clear.tfstate"
 	)
 	path, _ := json.Marshal(file, jsontext.AllowInvalidUTF8(true))
+	// The values of -var are left out, since one may be the passphrase.
+	var varFiles []string
+	for _, varFile := range r.variables().Values("-var-file") {
+		if relative, err := filepath.Rel(r.spec.Workdir.Dir, r.spec.Workdir.Path(varFile)); err == nil {
+			varFiles = append(varFiles, "-var-file="+filepath.ToSlash(relative))
+		}
+	}
 	rescue := func(args ...string) string {
 		return "TF_WORKSPACE=default TF_CLI_ARGS_init= TF_DATA_DIR=" + dataDir + " " +
-			shellWords(append([]string{r.spec.CLI.Name(), "-chdir=" + r.spec.Path}, args...))
+			shellWords(slices.Concat([]string{r.spec.CLI.Name(), "-chdir=" + r.spec.Path}, args, varFiles))
 	}
 	inRoot := func(name string) string { return quote(r.spec.Path + "/" + name) }
 	return strings.Join([]string{
 		"printf %s " + quote(`{"terraform":{"backend":{"local":{"path":`+string(path)+`}}}}`) + " > " + inRoot(override),
 		rescue("init", "-reconfigure"),
-		rescue("state", "pull") + " > " + inRoot(decrypted),
+		"(umask 077; " + rescue("state", "pull") + " > " + inRoot(decrypted) + ")",
 		"rm " + inRoot(override),
 		r.commandLine("state", "push", decrypted) + " && rm -r " + inRoot(dataDir),
 	}, "\n") + "\n"

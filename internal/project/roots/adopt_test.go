@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 )
@@ -105,12 +106,23 @@ func TestAReadmeTouchesOnlyWhatIsKnownToReadIt(t *testing.T) {
 		"named/main.tf": output(`file("README.md")`), "listed/main.tf": output(`fileset(path.module, "**")`),
 		"packed/main.tf":   localBackend + `data "archive_file" "z" { source_dir = path.module }`,
 		"uploaded/main.tf": localBackend + `resource "a_b" "c" { source = "${path.module}/README.md" }`,
+		"bare/main.tf":     localBackend + `resource "a_b" "c" { source = "README.md" }`,
 	}
-	r := newRepository(t, content)
+	folders := files{
+		"site/main.tf":      localBackend + `resource "a_b" "c" { dir = "${path.module}/www" }`,
+		"bare_site/main.tf": localBackend + `resource "a_b" "c" { dir = "www" }`, "no_site/main.tf": localBackend,
+	}
+	r := newRepository(t, folders)
+	for file := range folders {
+		r.write(files{strings.Replace(file, "main.tf", "www/README.md", 1): "new"})
+	}
+	r.wantRoots(sinceMain, name, "site", "bare_site")
+
+	r = newRepository(t, content)
 	for file := range content {
 		r.write(files{strings.Replace(file, "main.tf", "README.md", 1): "new", "README.md": "new"})
 	}
-	r.wantRoots(sinceMain, name, "named", "listed", "packed", "uploaded")
+	r.wantRoots(sinceMain, name, "named", "listed", "packed", "uploaded", "bare")
 }
 
 func TestNoDoubtTouchesARootWithWatchOnly(t *testing.T) {
@@ -166,4 +178,20 @@ func TestARelativePluginCacheIsOneCache(t *testing.T) {
 	if cacheOf(found[0]) != cacheOf(found[1]) {
 		t.Errorf("got %s and %s", cacheOf(found[0]), cacheOf(found[1]))
 	}
+}
+
+func TestOnlyTheNewNameOfARootStillFindsItsOldState(t *testing.T) {
+	t.Parallel()
+	block := func(name, key string) string {
+		return `root "` + name + `" {;dir = "app";backend_config = { path = "` + key + `" };};`
+	}
+	only := func(pattern string) roots.Request {
+		request := sinceMain
+		request.Filter.Only = hclfile.Patterns{hclfile.Pattern(pattern)}
+		return request
+	}
+	r := newRepository(t, files{"tfassert.hcl": block("dev", "dev") + block("old", "old"), "app/main.tf": localBackend + resource})
+	r.write(files{"tfassert.hcl": block("dev", "dev") + block("new", "typo"), "app/more.tf": module})
+	wantFindings(t, r.selection(only("new")), "removed_root old fail")
+	wantFindings(t, r.selection(only("dev")))
 }

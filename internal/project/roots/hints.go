@@ -106,9 +106,9 @@ func suggestedBlock(p *project.Project, root *Root) string {
 		varFiles = nil
 	}
 	// Several files of one kind are most likely one for each environment.
-	environments := stemsOf(backendFiles)
+	environments := environmentsOf(backendFiles)
 	if environments == nil && root.lacksWorkspace() {
-		environments = stemsOf(varFiles)
+		environments = environmentsOf(varFiles)
 	}
 	lines := []string{"root " + literal(root.Name) + " {"}
 	if environments != nil {
@@ -170,34 +170,58 @@ func settingsFilesNear(p *project.Project, dir string) (backendFiles, varFiles [
 	return backendFiles, varFiles
 }
 
-func stemOf(file string) string {
-	stem, _, _ := strings.Cut(filepath.Base(file), ".")
-	return stem
-}
+var pathWord = regexp.MustCompile(`[^/._-]+|.`)
 
-// stemsOf returns the names of several files without their extensions, or nil unless those tell them apart.
-func stemsOf(files []string) (stems []string) {
-	for _, file := range files {
-		if slices.Contains(stems, stemOf(file)) {
-			return nil
-		}
-		stems = append(stems, stemOf(file))
-	}
-	if len(stems) < 2 {
+// environmentsOf returns the part in which the paths of several files differ, as dev and prod in backend-dev.hcl and
+// backend-prod.hcl. It is nil for fewer than two files.
+func environmentsOf(files []string) (environments []string) {
+	if len(files) < 2 {
 		return nil
 	}
-	return stems
+	words := make([][]string, len(files))
+	for i, file := range files {
+		words[i] = pathWord.FindAllString(file, -1)
+	}
+	// Each round drops what the paths start with, and turns them round.
+	for range 2 {
+		for !slices.ContainsFunc(words, func(w []string) bool { return len(w) == 1 || w[0] != words[0][0] }) {
+			for i := range words {
+				words[i] = words[i][1:]
+			}
+		}
+		for _, w := range words {
+			slices.Reverse(w)
+		}
+	}
+	for _, w := range words {
+		environments = append(environments, strings.Join(w, ""))
+	}
+	return environments
 }
 
-// filesFor writes a list of the files or, if there is one for each environment, of the one for each.key.
+// filesFor writes a list of the one file that each environment has, or of a lone file that all share. Otherwise it
+// leaves the choice to the user, since a list of all would give dev the values of prod.
 func filesFor(environments, files []string) string {
-	i := slices.IndexFunc(files, func(file string) bool { return slices.Contains(environments, stemOf(file)) })
-	if i < 0 {
+	for _, file := range files {
+		if environments == nil {
+			break
+		}
+		parts := strings.Split(file, environments[0])
+		lacksFile := func(environment string) bool { return !slices.Contains(files, strings.Join(parts, environment)) }
+		if len(parts) == 1 || slices.ContainsFunc(environments, lacksFile) {
+			continue
+		}
+		for i, part := range parts {
+			quoted := literal(part)
+			parts[i] = quoted[1 : len(quoted)-1]
+		}
+		return `["` + strings.Join(parts, "${each.key}") + `"]`
+	}
+	isInName := func(environment string) bool { return strings.Contains(files[0], environment) }
+	if len(files) == 1 && !slices.ContainsFunc(environments, isInName) {
 		return literals(files)
 	}
-	folder, name := filepath.Split(files[i])
-	before, after := literal(folder), literal(strings.TrimPrefix(name, stemOf(name)))
-	return "[" + strings.TrimSuffix(before, `"`) + "${each.key}" + strings.TrimPrefix(after, `"`) + "]"
+	return `["..."] # choose from ` + logtext.OneLine(firstFew(files))
 }
 
 func literal(text string) string {

@@ -32,6 +32,8 @@ type mergeBase struct {
 	notes []string
 }
 
+const newDeclaration = "its declaration is new, or changed"
+
 // compareWithMergeBase exports files only if a rules file or what it reads has changed, or a root may have had another
 // state. For most commits that is not so.
 func compareWithMergeBase(e *explorer, detector *changed.Detector, chosen []*Root, request Request) (*mergeBase, error) {
@@ -114,7 +116,7 @@ func (m *mergeBase) compareDeclarations(chosen []*Root, sources project.Sources)
 	for _, root := range chosen {
 		switch former := m.counterpart(past, root); {
 		case former == nil || !isDeclaredAlike(former, root):
-			m.redefined[root] = "its declaration is new, or changed"
+			m.redefined[root] = newDeclaration
 		case !slices.Equal(past.policies.fingerprints(former), m.present.policies.fingerprints(root)):
 			m.redefined[root] = "its rules changed"
 		}
@@ -236,7 +238,20 @@ func (m *mergeBase) removed(name, message string, former *config.Tree) result.Fi
 	return finding
 }
 
-// removedAmong returns the findings about the former roots that this run would have taken.
-func (m *mergeBase) removedAmong(filter Filter) []result.Finding {
-	return slices.DeleteFunc(slices.Clone(m.findings), func(f result.Finding) bool { return !filter.selects(f.Address) })
+// removedAmong returns the findings about the former roots that this run would have taken. A root that is gone counts
+// whatever its name if a selected root is new, since that may be the same one renamed.
+func (m *mergeBase) removedAmong(filter Filter, selected []*Root) []result.Finding {
+	if m.findings == nil {
+		return nil
+	}
+	added := m.detector.AddedFiles()
+	mayBeRenamed := slices.ContainsFunc(selected, func(root *Root) bool {
+		hasNewBackend := root.Tree != nil && root.Tree.Module.Backend != nil &&
+			slices.Contains(added, root.Tree.Module.Backend.Position.File)
+		return m.redefined[root] == newDeclaration || hasNewBackend
+	})
+	return slices.DeleteFunc(slices.Clone(m.findings), func(f result.Finding) bool {
+		isGone := m.present.catalog.byName[f.Address] == nil
+		return !filter.selects(f.Address) && (!isGone || !mayBeRenamed)
+	})
 }

@@ -56,8 +56,7 @@ func (p *preparer) prepare(roots []*Root, invocation Invocation) {
 			return
 		}
 		root.SharesDir = dirUsers[root.Dir] > 1
-		finder := cmp.Or(invocation.Finder, &cli.Finder{})
-		if root.unusable = p.readModules(root, dataDirUsers[root.DataDir()] > 1, finder); root.unusable == nil {
+		if root.unusable = p.readModules(root, dataDirUsers[root.DataDir()] > 1, invocation); root.unusable == nil {
 			p.findStates(root)
 		}
 	})
@@ -85,14 +84,9 @@ func setEnvironment(root *Root, invocation Invocation) error {
 		return fmt.Errorf("there is no folder %s", root.Path)
 	}
 
-	planFlags, err := cli.EnvFlags(root.Workdir, "plan")
-	if err != nil {
-		return err
-	}
-	root.planFlags = slices.Concat(planFlags, root.VariableFlags(), invocation.Flags)
+	var err error
 	root.InitFlags, err = cli.EnvFlags(root.Workdir, "init")
 	if invocation.formerPath != nil {
-		moveFiles(root.planFlags, "-var-file", invocation.formerPath)
 		moveFiles(root.InitFlags, "-backend-config", invocation.formerPath)
 		root.BackendFiles = slices.Clone(root.BackendFiles)
 		for i, file := range root.BackendFiles {
@@ -100,6 +94,24 @@ func setEnvironment(root *Root, invocation Invocation) error {
 		}
 	}
 	return err
+}
+
+func setPlanFlags(root *Root, module *config.Module, invocation Invocation) error {
+	fromEnv, err := cli.EnvFlags(root.Workdir, "plan")
+	if err != nil {
+		return err
+	}
+	root.variableTexts = map[string]string{}
+	for name, value := range config.InOrder(root.Variables) {
+		if root.variableTexts[name], err = module.VariableText(name, value); err != nil {
+			return err
+		}
+	}
+	root.planFlags = slices.Concat(fromEnv, root.VariableFlags(), invocation.Flags)
+	if invocation.formerPath != nil {
+		moveFiles(root.planFlags, "-var-file", invocation.formerPath)
+	}
+	return nil
 }
 
 // moveFiles changes each absolute path that a flag is given, with an equals sign or as the next word.
@@ -115,7 +127,7 @@ func moveFiles(flags cli.Flags, name string, move func(string) string) {
 }
 
 // readModules reads the root as the program that will run in it does, and chooses its data directory.
-func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finder) error {
+func (p *preparer) readModules(root *Root, sharesDataDir bool, invocation Invocation) error {
 	isGivenBackend := root.backendConfigs() != nil
 	ownsDataDir := func(module *config.Module) bool {
 		return sharesDataDir || isGivenBackend || module.Backend != nil && module.Backend.UsesVariables()
@@ -123,6 +135,9 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finde
 	// Installed modules are left out, so that every job gets the same order and shards, before or after an init.
 	read := func(product config.Product) (*config.Tree, error) {
 		module, err := p.loader.Module(root.Dir, product)
+		if err == nil {
+			err = setPlanFlags(root, module, invocation)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -142,6 +157,7 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, finder *cli.Finde
 		if err != nil {
 			return err
 		}
+		finder := cmp.Or(invocation.Finder, &cli.Finder{})
 		root.NeedsOpenTofu = finder.NeedsOpenTofu(forOpenTofu)
 		// A program that is missing or will not do stops a run before any work, but the root can still be listed.
 		program, err := finder.For(context.Background(), root.Workdir, root.NeedsOpenTofu)

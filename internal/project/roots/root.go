@@ -20,6 +20,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/digest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/parallel"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
@@ -79,6 +82,8 @@ type Root struct {
 	upstream []*Root
 	// planFlags holds all flags of a plan, in the order in which Terraform takes them.
 	planFlags cli.Flags
+	// variableTexts holds Variables as -var takes them, which depends on their declared types.
+	variableTexts map[string]string
 	// evaluation, backend and state are set once the root is prepared, unless it is unusable.
 	evaluation *eval.Evaluation
 	backend    backend.Config
@@ -99,7 +104,7 @@ func (r *Root) DataDir() string {
 
 // VariableFlags gives Terraform the root's variable files, and then its variables.
 func (r *Root) VariableFlags() cli.Flags {
-	return flagsOf("-var-file=", r.VarFiles, "-var=", r.Variables)
+	return flagsOf("-var-file=", r.VarFiles, "-var=", r.variableTexts)
 }
 
 // BackendFlags gives init the root's backend files, and then its backend settings.
@@ -206,7 +211,8 @@ func (r *Root) declarationDigest(movePath func(string) string) string {
 			watch = append(watch, movePath(pattern))
 		}
 	}
-	return digest.Of(movePath(r.Dir), r.BackendConfig, r.Workspace, r.Environment, r.Variables, files, dependsOn, watch)
+	variables := hclwrite.TokensForValue(cty.ObjectVal(r.Variables)).Bytes()
+	return digest.Of(movePath(r.Dir), r.BackendConfig, r.Workspace, r.Environment, variables, files, dependsOn, watch)
 }
 
 // Names returns the name of each root.

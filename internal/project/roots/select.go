@@ -127,7 +127,8 @@ func List(request Request) (*Selection, error) {
 		}
 	}
 	// Every shard must stop for a state that is left behind, and a root's own shard for a move.
-	selection.Findings = slices.Concat(selection.Findings, past.removedAmong(request.Filter), past.movedAmong(selection.Roots))
+	selection.Findings = slices.Concat(selection.Findings,
+		past.removedAmong(request.Filter, selected), past.movedAmong(selection.Roots))
 	// The search for neighbours adds to the catalog, so it comes last.
 	if neighbours := e.neighbours(selected, known, request.Invocation); len(neighbours) > 0 {
 		refusal = cmp.Or(refusal, checkSharedStates(selected, slices.Concat(neighbours, selected)))

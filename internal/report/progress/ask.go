@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 )
 
 // Ask prints the root's output so far and then a question, and returns the line that is typed, or "" if ctx ends first.
@@ -19,6 +20,11 @@ func (r *Root) Ask(ctx context.Context, question string, answers io.Reader) stri
 	if ctx.Err() != nil {
 		return ""
 	}
+	// A second "yes" to one question must not answer the next.
+	if p.hasAsked {
+		process.DiscardTyped(answers)
+	}
+	p.hasAsked = true
 
 	p.mu.Lock()
 	p.postponed = &strings.Builder{}

@@ -38,7 +38,8 @@ type Progress struct {
 	screen *screen
 
 	// asking lets one root ask at a time.
-	asking sync.Mutex
+	asking   sync.Mutex
+	hasAsked bool
 
 	mu sync.Mutex
 	// running has the oldest root first.

@@ -35,6 +35,11 @@ func ParseUserCommand(args []string) (UserCommand, error) {
 	case "destroy":
 		return UserCommand{}, errors.New("run does not destroy, since nothing would be reviewed\n" +
 			"Use tfassert deploy ROOT -- --destroy")
+	case "workspace delete":
+		if command.Flags().IsOn("-force") {
+			return UserCommand{}, errors.New("run does not delete a workspace by force, since it may hold another root's state\n" +
+				"Empty that state first, with tfassert deploy ROOT -- --destroy or tfassert run ROOT -- state rm")
+		}
 	}
 	return command, nil
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -113,9 +115,28 @@ func (r *Root) GivenVariables(module *Module) (given map[string]cty.Value, probl
 	return given, problems
 }
 
-// parseVariable takes text as it stands, unless the variable declares a type that is not primitive.
+// takesText reports whether -var gives the variable its text as it stands. For any other, the text is an expression.
+func takesText(variable *Variable) bool {
+	return variable == nil || variable.Type.IsPrimitiveType() || variable.Expression("type") == nil
+}
+
+// VariableText returns the text with which -var gives one of the module's variables a value.
+func (m *Module) VariableText(name string, value cty.Value) (string, error) {
+	variable, isString := m.Variables[name], value.Type() == cty.String
+	switch {
+	case isString && takesText(variable):
+		return value.AsString(), nil
+	case variable != nil && variable.Expression("type") == nil:
+		return "", fmt.Errorf("the variable %q declares no type, so Terraform would turn its value into a string\n"+
+			"Give it a type, or put the value in a file of var_files", name)
+	case variable != nil && takesText(variable) && !value.Type().IsPrimitiveType():
+		return "", fmt.Errorf("the variable %q takes a %s, and no list or map", name, variable.Type.FriendlyName())
+	}
+	return string(hclwrite.TokensForValue(value).Bytes()), nil
+}
+
 func parseVariable(variable *Variable, text string) cty.Value {
-	if variable == nil || variable.Type.IsPrimitiveType() || variable.Expression("type") == nil {
+	if takesText(variable) {
 		return cty.StringVal(text)
 	}
 	expr, diags := parseExpression([]byte(text), variable.Name, hcl.InitialPos)

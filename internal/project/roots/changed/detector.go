@@ -15,6 +15,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/git"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/once"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
@@ -173,10 +176,11 @@ func (d *Detector) Reasons(root Subject, isRoot func(dir string) bool) (reasons 
 	for _, file := range slices.Concat(root.Tree.Root.VariableFiles(), root.Files, d.versionFilesAbove(root.Dir)) {
 		add(d.paths.affecting(file), ", which it is planned with")
 	}
+	add(d.namedReadme(root), ", which it names")
 	// This evaluates the whole configuration, so it comes only where it can decide.
 	if reasons == nil && d.mayReadAnyChange(root) {
 		for _, read := range d.reads.Paths(root.Evaluation) {
-			if changed := d.changeIn(read); changed != "" && (read.Certainty != eval.Doubtful || !root.IgnoresDoubts) {
+			if changed := d.changeIn(read, root.Dir); changed != "" && (read.Certainty != eval.Doubtful || !root.IgnoresDoubts) {
 				add(changed, ", which it may read ("+d.project.ShowPosition(read.Position)+")")
 			}
 		}
@@ -200,10 +204,39 @@ func (d *Detector) mayReadAnyChange(root Subject) bool {
 	})
 }
 
-// changeIn returns a changed path that a root may read, or "". A README counts only where it is known to be read.
-func (d *Detector) changeIn(read eval.Path) string {
-	return d.paths.matching(read.Pattern.Base, func(path string) bool {
-		return read.Pattern.Matches(path) && (read.Certainty == eval.Read || path == read.Pattern.Base || !isReadme(path))
+// namedReadme returns a changed README that a string leads to from the root's folder, as "README.md" and "www" do.
+func (d *Detector) namedReadme(root Subject) (found string) {
+	readmes := pathsBelow(d.paths.readmes, root.Dir)
+	namesOne := func(node hclsyntax.Node) bool {
+		literal, isLiteral := node.(*hclsyntax.LiteralValueExpr)
+		if !isLiteral || literal.Val.Type() != cty.String {
+			return false
+		}
+		for word := range strings.FieldsSeq(literal.Val.AsString()) {
+			named := filepath.Join(root.Dir, word)
+			i := slices.IndexFunc(readmes, func(readme string) bool { return project.Contains(named, readme) })
+			if i >= 0 && !project.Contains(named, root.Dir) && !project.HasConfiguration(named) {
+				found = readmes[i]
+				return true
+			}
+		}
+		return false
+	}
+	for node := range root.Tree.All() {
+		if len(readmes) > 0 && node.Module != nil && node.Module.HasSyntax(namesOne) {
+			break
+		}
+	}
+	return found
+}
+
+// changeIn returns a changed path that a root may read, or "". A README does not count for a path that is in doubt, nor
+// for a folder above the root or with .tf files, whose path is most often only a label.
+func (d *Detector) changeIn(read eval.Path, rootDir string) string {
+	base := read.Pattern.Base
+	return d.paths.matching(base, func(path string) bool {
+		return read.Pattern.Matches(path) && (read.Certainty == eval.Read || path == base || !isReadme(path) ||
+			read.Certainty == eval.Given && !project.Contains(base, rootDir) && !project.HasConfiguration(base))
 	})
 }
 

@@ -16,6 +16,8 @@ import (
 type changedPaths struct {
 	byPath map[string]git.Change
 	sorted []string
+	// readmes holds those of the paths that are READMEs.
+	readmes []string
 }
 
 func newChangedPaths(diff Diff, symlinks symlinkIndex) changedPaths {
@@ -26,6 +28,7 @@ func newChangedPaths(diff Diff, symlinks symlinkIndex) changedPaths {
 		}
 	}
 	c.sorted = slices.Sorted(maps.Keys(c.byPath))
+	c.readmes = slices.DeleteFunc(slices.Clone(c.sorted), func(path string) bool { return !isReadme(path) })
 	return c
 }
 
