@@ -25,3 +25,11 @@ test "a plan that breaks the rules which main.tf keeps" {
     destroy_production = true
   }
 }
+
+test "no policy allows every action" {
+  rules = ["any_action"]
+  resource "aws_iam_policy" "reader" { after = { policy = jsonencode({ Statement = [{ Effect = "Allow", Action = "s3:GetObject" }] }) } }
+  resource "aws_iam_policy" "admin" { after = { policy = jsonencode({ Statement = [{ Effect = "Allow", Action = "*" }] }) } }
+
+  expect = { any_action = ["aws_iam_policy.admin"] }
+}

@@ -6,12 +6,15 @@ forbid "keep_databases" {
 assert "owned" {
   description = "The owner is paged, and pays."
   type        = ["aws_instance", "aws_s3_bucket"]
-  condition   = contains(["payments", "platform"], try(self.tags.owner, ""))
+  condition   = contains(["payments", "platform"], try(argument(resource, "tags").owner, ""))
 }
 
 assert "versioned" {
-  type          = "aws_s3_bucket"
-  condition     = anytrue([for v in used_by(resource, "aws_s3_bucket_versioning.bucket") : v.after.versioning_configuration[0].status == "Enabled"])
+  type = "aws_s3_bucket"
+  condition = anytrue([
+    for versioning in used_by(resource, "aws_s3_bucket_versioning.bucket") :
+    argument(versioning, "versioning_configuration.status") == "Enabled"
+  ])
   error_message = "${resource.address} needs versioning."
 }
 
@@ -23,16 +26,25 @@ require "few_deletions" {
 
 require "audit_trail" {
   type  = "aws_cloudtrail"
-  where = self.is_multi_region_trail
+  where = argument(resource, "is_multi_region_trail") == true
+}
+
+function "is_private" {
+  params = [bucket]
+  result = anytrue([
+    for block in used_by(bucket, "aws_s3_bucket_public_access_block.bucket") :
+    argument(block, "block_public_policy") == true
+  ])
 }
 
 assert "private_trail" {
-  type = "aws_cloudtrail"
-  condition = anytrue(flatten([
-    for bucket in uses(resource, "s3_bucket_name") : [
-      for block in used_by(bucket, "aws_s3_bucket_public_access_block.bucket") : block.after.block_public_policy
-    ]
-  ]))
+  type      = "aws_cloudtrail"
+  condition = anytrue([for bucket in uses(resource, "s3_bucket_name") : is_private(bucket)])
+}
+
+forbid "any_action" {
+  type  = "aws_iam_policy"
+  where = anytrue([for s in statements(resource, "policy") : s.effect == "Allow" && contains(s.actions, "*")])
 }
 
 assert "own_key" {
@@ -42,7 +54,7 @@ assert "own_key" {
 
 assert "separate_networks" {
   mode      = "plan"
-  condition = !cidrs_overlap([for vpc in resources("aws_vpc") : vpc.after.cidr_block])
+  condition = !cidrs_overlap([for vpc in resources("aws_vpc") : argument(vpc, "cidr_block")])
 }
 
 assert "pinned_modules" {

@@ -1,0 +1,4 @@
+pack "platform" {
+  source = "./policy"
+  inputs = { owners = ["payments", "platform"] }
+}
