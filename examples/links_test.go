@@ -106,7 +106,7 @@ func TestNoLinkIsDead(t *testing.T) {
 
 func TestDeadLinksAreFound(t *testing.T) {
 	t.Parallel()
-	const guide = "docs/reference/reports.md"
+	const guide = "docs/guides/rules.md"
 	for _, dead := range [][2]string{
 		{guide, "missing.md"},
 		{guide, "rules"},

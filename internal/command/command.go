@@ -112,7 +112,7 @@ func printError(stderr io.Writer, err error) {
 // Files for the CI system go in dir, if that is not empty. err is why the result was not saved, if it was not.
 //
 // A result that did not pass exits 1 even if it could not be saved or written.
-func finish(cmd *cobra.Command, format report.Format, dir string, r *result.Result, err error) error {
+func finish(cmd *cobra.Command, options report.Options, dir string, r *result.Result, err error) error {
 	passed := r.Passed()
 	// No report may say that a run passed which exits 3.
 	r.Unsaved = passed && err != nil
@@ -120,8 +120,9 @@ func finish(cmd *cobra.Command, format report.Format, dir string, r *result.Resu
 		err = errors.Join(err, system.Publish(cmd.ErrOrStderr(), dir, r))
 		r.Unsaved = passed && err != nil
 	}
-	colors := terminal.PaletteFor(cmd.OutOrStdout(), os.Getenv)
-	err = errors.Join(err, report.Write(cmd.OutOrStdout(), format, r, colors))
+	out := cmd.OutOrStdout()
+	options.Colors, options.Columns = terminal.PaletteFor(out, os.Getenv), terminal.Columns(out, os.Getenv)
+	err = errors.Join(err, report.Write(out, r, options))
 	if passed {
 		return err
 	}

@@ -26,14 +26,15 @@ func addChoiceFlag(cmd *cobra.Command, name, usage string, choices []string, fla
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func addFormatFlag(cmd *cobra.Command) *report.Format {
-	format := report.Text
+func addReportFlags(cmd *cobra.Command) *report.Options {
+	options := &report.Options{Format: report.Text}
+	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "also report timings, each rule's matches and the rules files")
 	usage := "`format` of the report: " + strings.Join(report.Formats(), ", ")
-	addChoiceFlag(cmd, "format", usage, report.Formats(), parsedFlag{string(format), func(name string) (err error) {
-		format, err = report.ParseFormat(name)
+	addChoiceFlag(cmd, "format", usage, report.Formats(), parsedFlag{string(report.Text), func(name string) (err error) {
+		options.Format, err = report.ParseFormat(name)
 		return err
 	}})
-	return &format
+	return options
 }
 
 // addFailOnFlag adds --fail-on. A command allows "warning", "changes" or both.

@@ -18,7 +18,7 @@ OUT is an --out folder, or a copy of the results folder in it. A missing or repe
 		Example: `  tfassert report shards/*
   tfassert report tfassert-out --format markdown`,
 	}
-	format, failOn := addFormatFlag(cmd), addFailOnFlag(cmd, "warning", "changes")
+	reporting, failOn := addReportFlags(cmd), addFailOnFlag(cmd, "warning", "changes")
 	out := cmd.Flags().String("out", defaultOut, "put the files for GitLab in the results folder of this `folder`")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -31,7 +31,7 @@ OUT is an --out folder, or a copy of the results folder in it. A missing or repe
 			return err
 		}
 		merged.FailOn = merged.FailOn.Or(*failOn)
-		return finish(cmd, *format, store.ResultsDir(*out), merged, nil)
+		return finish(cmd, *reporting, store.ResultsDir(*out), merged, nil)
 	}
 	return cmd
 }

@@ -30,7 +30,7 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
   tfassert review tfplan --require aws_cloudtrail --forbid-destroy aws_db_instance`,
 	}
 	sources, terraformPath := addRuleFlags(cmd), addTerraformFlag(cmd)
-	format, failOn := addFormatFlag(cmd), addFailOnFlag(cmd, "warning")
+	reporting, failOn := addReportFlags(cmd), addFailOnFlag(cmd, "warning")
 	gatesOnly := cmd.Flags().Bool("gates-only", false, "allow a review that has only the built-in rules")
 	root := cmd.Flags().String("root", "", "`name` of the plans' root, for rules and waivers that have roots")
 	addBaselineFlag(cmd)
@@ -71,7 +71,7 @@ It exits 0 if every plan passed, 1 if one did not, and 3 if it could not tell.`,
 				reviewed.Findings[i].Root = ""
 			}
 		}
-		return finish(cmd, *format, "", reviewed, nil)
+		return finish(cmd, *reporting, "", reviewed, nil)
 	}
 	return cmd
 }

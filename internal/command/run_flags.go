@@ -21,7 +21,7 @@ const defaultOut = "tfassert-out"
 type runFlags struct {
 	out, terraformPath *string
 	jobs               *int
-	format             *report.Format
+	reporting          *report.Options
 	failOn             *result.FailOn
 }
 
@@ -30,7 +30,7 @@ func addRunFlags(cmd *cobra.Command, failOn ...string) runFlags {
 		out:           cmd.Flags().String("out", defaultOut, "`folder` of the saved plans and the results"),
 		jobs:          cmd.Flags().Int("jobs", cli.DefaultJobs(), "work on at most this `number` of roots at once"),
 		terraformPath: addTerraformFlag(cmd),
-		format:        addFormatFlag(cmd),
+		reporting:     addReportFlags(cmd),
 		failOn:        addFailOnFlag(cmd, failOn...),
 	}
 }
@@ -65,7 +65,7 @@ func (f runFlags) run(
 	if res == nil {
 		return err
 	}
-	return finish(cmd, *f.format, store.ResultsDir(*f.out), res, err)
+	return finish(cmd, *f.reporting, store.ResultsDir(*f.out), res, err)
 }
 
 // catchSignals keeps a signal, or a closed stdout or stderr, from ending tfassert while Terraform is at work.

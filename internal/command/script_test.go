@@ -67,7 +67,7 @@ func TestAccTest(t *testing.T) {
 	testscript.Run(t, terraformScripts(t, "test_terraform"))
 }
 
-// scripts describes those in a folder of testdata. They have these commands:
+// scripts describes those in a folder of testdata. They have $REPOSITORY, and these commands:
 //
 //	exits CODE PROGRAM ARGS...   run a program, which must end with that exit code
 //	copy FOLDER                  copy what a folder holds into the current one
@@ -79,6 +79,8 @@ func scripts(dir string) testscript.Params {
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "windows": saveAsOnWindows, "copy": copyFolder},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			env.Setenv("COLUMNS", "10000")
+			env.Setenv("REPOSITORY", tftest.RepositoryRoot())
 			return nil
 		},
 	}
@@ -96,6 +98,7 @@ func terraformScripts(t *testing.T, dir string) testscript.Params {
 				env.Setenv(name, value)
 			}
 		}
+		env.Setenv("COLUMNS", "10000")
 		env.Setenv("TF", terraform.Path)
 		env.Setenv("TF_INPUT", "0")
 		env.Setenv("TF_CLI_ARGS", "-no-color")

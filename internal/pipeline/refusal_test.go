@@ -83,7 +83,7 @@ func TestAccRuleForAFolderIsNotEscapedByAnotherPath(t *testing.T) {
 		"envs/prod/main.tf": data("x", "1"), "envs/dev/main.tf": data("x", "1"),
 		"tfassert.hcl": `forbid "frozen" { roots = "envs/prod" }`,
 	})
-	p.run(0, "plan", "envs/dev", "--format=text").has("No matches: frozen")
+	p.run(0, "plan", "envs/dev", "--format=text", "--verbose").has("No matches: frozen")
 	p.run(1, "plan", "./envs/prod/").roots("envs/prod=blocked")
 	checkout, err := filepath.EvalSymlinks(p.Dir)
 	must(t, err)

@@ -240,7 +240,8 @@ func (d *Declarations) compile(name string, syntax hclsyntax.Expression, rule *R
 		return e, diags
 	}
 	return e, slices.Concat(
-		checkAttributeNames(e, rule), checkComparisons(e, rule), checkAbsentSide(e, rule), checkRelationsOfBlocks(e, rule))
+		checkAttributeNames(e, rule), checkComparisons(e, rule), checkStatements(e),
+		checkAbsentSide(e, rule), checkRelationsOfBlocks(e, rule))
 }
 
 func decodeBounds(args *hclfile.Arguments, rule *Rule) {

@@ -68,6 +68,13 @@ func TestRulesThatCanNeverWorkAreRejected(t *testing.T) {
 		`where = can(one(uses(resource, "a")).afer.id)`:                             `Did you mean "after"`,
 		`where = can(usedby(resource, "aws_flow_log.vpc_id"))`:                      `Did you mean "used_by"`,
 
+		`where = can([for s in statements(resource, "p") : contains(s.principals, "*")])`:                                "an object with identifiers, type",
+		`where = can([for s in statements(resource, "p") : s.resources == "*"])`:                                         "is a list of string",
+		`where = can([for s in statements(resource, "p") : s if s.effect == "allow"])`:                                   `"Allow" or "Deny"`,
+		`where = can(statements(resource, "p")[*].action)`:                                                               `Did you mean "actions"`,
+		`where = can([for c in flatten(statements(resource, "p")[*].conditions) : contains(c.values, true)])`:            "never equals this bool",
+		`where = can([for s in statements(resource, "p") : [for s in self.list : s.action == 1] if s.actions == ["*"]])`: "",
+
 		`address = ["module.m", "module.m[*]", "module.*", "*.a", "t.a[*]", "module.m[*].t.a", "module.m[\"a.b\"].t.*", "t*", "d*"]`: "",
 		`mode = ["managed", "data"];address = ["data.t.a", "t.a"]`:                                                                   "",
 		`mode = "provider";address = ["provider.aws", "module.m.provider.aws.east"]`:                                                 "",

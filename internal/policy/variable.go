@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"maps"
 
 	"github.com/hashicorp/hcl/v2"
@@ -67,6 +68,9 @@ func decodeVariable(block *hcl.Block, inputs Inputs) (cty.Value, hcl.Diagnostics
 
 	name, source := block.Labels[0], block.DefRange
 	value, _ := args.Value("default")
+	if content.Attributes["type"] == nil && value != cty.NilVal && value.Type().IsPrimitiveType() {
+		wanted = value.Type()
+	}
 	if given, isGiven := inputs.Values[name]; isGiven && !given.IsNull() {
 		value, source = given, inputs.Source
 	}
@@ -80,10 +84,46 @@ func decodeVariable(block *hcl.Block, inputs Inputs) (cty.Value, hcl.Diagnostics
 	if defaults != nil {
 		value = defaults.Apply(value)
 	}
-	value, err := convert.Convert(value, wanted)
+	converted, err := convert.Convert(value, wanted)
+	if err == nil {
+		err = checkNothingDropped(value, wanted)
+	}
 	if err != nil {
 		return cty.DynamicVal, hcl.Diagnostics{hclfile.Problem(source, "Invalid input",
 			"The variable %q must be of type %s: %v.", name, typeexpr.TypeString(wanted), err)}
 	}
-	return value, nil
+	// A plan has only tuples and objects, and no list or map equals one of those.
+	converted, _ = cty.Transform(converted, func(_ cty.Path, part cty.Value) (cty.Value, error) {
+		switch {
+		case part.IsNull() || !part.IsKnown():
+		case part.Type().IsListType():
+			return cty.TupleVal(part.AsValueSlice()), nil
+		case part.Type().IsMapType():
+			return cty.ObjectVal(part.AsValueMap()), nil
+		}
+		return part, nil
+	})
+	return converted, nil
+}
+
+// checkNothingDropped finds a misspelt attribute of an object, which the conversion to a type drops in silence.
+func checkNothingDropped(given cty.Value, wanted cty.Type) error {
+	if given.IsNull() || !given.IsKnown() || !given.CanIterateElements() {
+		return nil
+	}
+	for key, part := range given.Elements() {
+		partType := cty.DynamicPseudoType
+		switch {
+		case wanted.IsObjectType() && !wanted.HasAttribute(key.AsString()):
+			return fmt.Errorf("it has no attribute %q", key.AsString())
+		case wanted.IsObjectType():
+			partType = wanted.AttributeType(key.AsString())
+		case wanted.IsCollectionType():
+			partType = wanted.ElementType()
+		}
+		if err := checkNothingDropped(part, partType); err != nil {
+			return err
+		}
+	}
+	return nil
 }

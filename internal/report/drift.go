@@ -13,6 +13,8 @@ import (
 type drift struct {
 	address string
 	deleted bool
+	// attributes lists those that changed, if they are known.
+	attributes string
 	// planned is what the plan does to it, if anything.
 	planned string
 }
@@ -29,6 +31,7 @@ func driftOf(p result.Root) []drift {
 	for i, drifted := range p.DriftedResources {
 		actions := describeActions(planned[drifted.Address])
 		drifts[i] = drift{address: drifted.Address, deleted: drifted.Deletes(), planned: actions}
+		drifts[i].attributes = listUpTo(maxListed, drifted.Attributes)
 	}
 	return drifts
 }
@@ -44,6 +47,8 @@ func (d drift) sentence() string {
 	sentence := d.address + " was changed outside Terraform."
 	if d.deleted {
 		sentence = d.address + " was deleted outside Terraform."
+	} else if d.attributes != "" {
+		sentence = d.address + " was changed outside Terraform: " + d.attributes + "."
 	}
 	if d.planned != "" {
 		sentence += " Planned: " + d.planned + "."
@@ -63,14 +68,11 @@ func driftTotals(plans []result.Root) string {
 			}
 		}
 	}
-	if drifted == 0 {
+	if drifted == 0 || changed == 0 {
 		return ""
 	}
-	sentence := fmt.Sprintf("Drift: %s changed outside Terraform.", count(drifted, "resource"))
-	if changed > 0 {
-		sentence += fmt.Sprintf(" Planned changes: %d to drifted resources, %d to others.", planned, changed-planned)
-	}
-	return sentence
+	return fmt.Sprintf("Drift: %s changed outside Terraform. Planned changes: %d to drifted resources, %d to others.",
+		count(drifted, "resource"), planned, changed-planned)
 }
 
 // driftTable starts with the drift that a plan acts on.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,10 @@ const (
 // MarkdownWithin returns the Markdown report in at most limit bytes. It leaves out what does not fit, and says so.
 // The verdict and the totals always stay.
 func MarkdownWithin(r *result.Result, limit int) string {
+	return renderMarkdown(r, limit, false)
+}
+
+func renderMarkdown(r *result.Result, limit int, verbose bool) string {
 	state := "passed"
 	if !r.Passed() {
 		state = "failed"
@@ -37,19 +42,21 @@ func MarkdownWithin(r *result.Result, limit int) string {
 	messages := causeSection(r)
 	drift := tableSection(driftTable(r))
 	roots := tableSection(rootTable(r))
-	files := paragraphs(rulesFilesNote(r))
-	timings := tableSection(timingTable(r)).folded("Timings")
-	matches := tableSection(matchTable(r)).folded("Matches of each rule")
+	timings, matches := &section{}, &section{}
+	if verbose {
+		timings = tableSection(timingTable(r)).folded("Timings")
+		matches = tableSection(matchTable(r)).folded("Matches of each rule")
+	}
 
 	// The plans take what the others leave, which is at least enough to say that they are left out.
 	const leastForPlans = 2 * noteSize
 	room := limit - len(first) - len(last) - leastForPlans
-	room = fit(room, notes, files, deletions, messages, findings, drift, roots, timings, matches) + leastForPlans
+	room = fit(room, notes, deletions, messages, findings, drift, roots, timings, matches) + leastForPlans
 	plans := planSection(r, room)
 	fit(room, plans)
 
 	parts := []string{first}
-	for _, s := range []*section{notes, deletions, findings, messages, drift, roots, plans, timings, matches, files} {
+	for _, s := range []*section{notes, deletions, findings, messages, drift, roots, plans, timings, matches} {
 		parts = append(parts, s.parts()...)
 	}
 	return strings.Join(append(parts, last), "")
@@ -96,7 +103,7 @@ func tableRow(cells ...string) string {
 func causeSection(r *result.Result) *section {
 	s := &section{title: "\n### Roots that need attention\n", noun: "message"}
 	for _, c := range causes(r) {
-		s.items = append(s.items, "\n#### "+markdownInline(c.title())+"\n\n"+markdownBlock(c.message))
+		s.items = append(s.items, "\n#### "+markdownInline(c.title())+"\n\n"+markdownBlock("text", c.message))
 	}
 	return s
 }
@@ -147,13 +154,42 @@ func distinctPlans(r *result.Result) []*group[result.Root] {
 	return slices.Concat(firsts, others)
 }
 
-// cutBlock is a [markdownBlock] of about limit bytes at most.
+// cutBlock is a plan as a [markdownBlock] of about limit bytes at most.
 func cutBlock(text string, limit int) string {
 	const fence = "```\n"
-	block := markdownBlock(text)
+	block := markdownBlock("diff", asDiff(text))
 	if len(block) <= limit {
 		return block
 	}
 	wholeLines := block[:strings.LastIndexByte(block[:limit], '\n')+1]
 	return wholeLines + fence + "\n_The plan is cut short here. The log has all of it._\n"
+}
+
+var (
+	planSign     = regexp.MustCompile(`^( *)([-+~]|-/\+|\+/-) `)
+	heredocStart = regexp.MustCompile(`^ *(?:[-+~] )?\S.*<<-?EOT\b`)
+)
+
+// asDiff moves the sign of each changed line to its start, which is where Markdown looks for it.
+func asDiff(plan string) string {
+	var out strings.Builder
+	// In a heredoc, a sign is Terraform's only in this column. Further in, it is part of the text.
+	heredocColumn := -1
+	for line := range strings.Lines(plan) {
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		sign := planSign.FindStringSubmatch(line)
+		isSigned := sign != nil && (heredocColumn < 0 || indent == heredocColumn)
+		if heredocColumn < 0 && heredocStart.MatchString(line) {
+			if heredocColumn = indent + 2; sign != nil {
+				heredocColumn += 2
+			}
+		} else if indent < heredocColumn && strings.HasPrefix(line[indent:], "EOT") {
+			heredocColumn = -1
+		}
+		if isSigned {
+			line = strings.Replace(sign[2], "~", "!", 1) + sign[1] + line[len(sign[0])-1:]
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }

@@ -70,10 +70,10 @@ func isProse(word string) bool {
 }
 
 // markdownBlock returns text as a fenced code block.
-func markdownBlock(text string) string {
+func markdownBlock(language, text string) string {
 	const indent = "    "
 	var out strings.Builder
-	out.WriteString("```text\n")
+	out.WriteString("```" + language + "\n")
 	for line := range strings.Lines(strings.Trim(logtext.Harmless(text), "\n") + "\n") {
 		// A line this far in cannot close the block. A longer fence would not do, since parsers cap its length.
 		if !strings.HasPrefix(line, indent) && strings.HasPrefix(strings.TrimSpace(line), "```") {

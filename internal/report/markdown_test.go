@@ -65,7 +65,7 @@ func TestMarkdownBlocksStayText(t *testing.T) {
 	random := reporttest.Seeded()
 	for range reporttest.Rounds(5000) {
 		text := reporttest.AwkwardText(random)
-		page := toHTML(t, markdownBlock(text)+"end")
+		page := toHTML(t, markdownBlock("text", text)+"end")
 		code := codeElement.FindStringSubmatch(page)
 		if len(htmlTag.FindAllString(page, -1)) != 6 || !strings.HasSuffix(page, "<p>end</p>\n") ||
 			words(html.UnescapeString(code[1])) != words(logtext.Harmless(text)) {
@@ -130,7 +130,7 @@ func TestACommentShowsTheStartOfALongPlanAndThePlanThatDiffers(t *testing.T) {
 	t.Parallel()
 	r := reporttest.LargeRun(2, 1)
 	r.Roots[0].PlanText = strings.Repeat("  + attribute = 1\n", 10_000)
-	reporttest.WantAll(t, render(t, Comment, r), strings.Repeat("  + attribute = 1\n", 3000)+"```\n\n_The plan is cut short here.")
+	reporttest.WantAll(t, render(t, Comment, r), strings.Repeat("+   attribute = 1\n", 3000)+"```\n\n_The plan is cut short here.")
 
 	r = reporttest.LargeRun(1000, 1)
 	r.Roots[998].ChangedResources, r.Roots[998].PlanText = []result.ResourceChange{reporttest.Change("aws_vpc.main", "create")}, "The odd one."
@@ -145,4 +145,27 @@ func TestNoLineOfACommentIsAQuickAction(t *testing.T) {
 			t.Fatal(got)
 		}
 	}
+}
+
+func TestAPlanIsColouredButItsTextsKeepTheirDashes(t *testing.T) {
+	t.Parallel()
+	plan := `-/+ resource "a" "b" {
+      ~ yaml = <<-EOT
+            - kept
+          - - old
+          + - new
+        EOT
+      - gone = 1 -> null
+    }
+`
+	want := `-/+ resource "a" "b" {
+!       yaml = <<-EOT
+            - kept
+-           - old
++           - new
+        EOT
+-       gone = 1 -> null
+    }
+`
+	reporttest.WantAll(t, cutBlock(plan, noLimit), "```diff\n"+want+"```\n")
 }

@@ -43,16 +43,26 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("there is no format %q: use one of %s", name, strings.Join(Formats(), ", "))
 }
 
-// Write renders r. Only the text format has colours.
-func Write(w io.Writer, format Format, r *result.Result, colors terminal.Palette) error {
+// Options say how a report is written.
+type Options struct {
+	Format Format
+	// Verbose adds the timings, each rule's matches and the rules files to text and Markdown.
+	Verbose bool
+	// Colors and Columns are for text. Findings are wrapped at Columns, unless that is 0.
+	Colors  terminal.Palette
+	Columns int
+}
+
+// Write renders r.
+func Write(w io.Writer, r *result.Result, options Options) error {
 	var err error
-	switch format {
+	switch options.Format {
 	case Text:
-		_, err = io.WriteString(w, renderText(r, colors))
+		_, err = io.WriteString(w, renderText(r, options))
 	case Markdown:
-		_, err = io.WriteString(w, MarkdownWithin(r, noLimit))
+		_, err = io.WriteString(w, renderMarkdown(r, noLimit, options.Verbose))
 	case Comment:
-		_, err = io.WriteString(w, commentMarker+MarkdownWithin(r, maxCommentBytes-len(commentMarker)))
+		_, err = io.WriteString(w, commentMarker+renderMarkdown(r, maxCommentBytes-len(commentMarker), options.Verbose))
 	case SARIF:
 		err = writeSARIF(w, r)
 	case JSON:
@@ -60,7 +70,7 @@ func Write(w io.Writer, format Format, r *result.Result, colors terminal.Palette
 	case JUnit:
 		err = writeJUnit(w, r)
 	default:
-		err = fmt.Errorf("there is no format %q", format)
+		err = fmt.Errorf("there is no format %q", options.Format)
 	}
 	return err
 }

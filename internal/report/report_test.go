@@ -46,7 +46,7 @@ func TestParseFormat(t *testing.T) {
 
 func TestWriteReportsAClosedStream(t *testing.T) {
 	t.Parallel()
-	if err := Write(reporttest.ClosedStream{}, JSON, reporttest.SampleRun(), false); !errors.Is(err, io.ErrClosedPipe) {
+	if err := Write(reporttest.ClosedStream{}, reporttest.SampleRun(), Options{Format: JSON}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -57,7 +57,7 @@ func BenchmarkWrite(b *testing.B) {
 			b.Run(format+"/"+size, func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					if err := Write(io.Discard, Format(format), r, false); err != nil {
+					if err := Write(io.Discard, r, Options{Format: Format(format)}); err != nil {
 						b.Fatal(err)
 					}
 				}
@@ -69,7 +69,7 @@ func BenchmarkWrite(b *testing.B) {
 func render(t testing.TB, format Format, r *result.Result) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Write(&out, format, r, false); err != nil {
+	if err := Write(&out, r, Options{Format: format}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

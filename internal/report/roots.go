@@ -46,9 +46,6 @@ func worstRootsFirst(r *result.Result) []result.Root {
 func rootEntries(r *result.Result) []*group[result.Root] {
 	var entries groups[string, result.Root]
 	for _, root := range worstRootsFirst(r) {
-		if root.Status == result.Unchanged {
-			root.DriftedResources = nil // Drift has a table of its own, and must not split the one line.
-		}
 		entries.add(entryKey(root), root, root.Name)
 	}
 	return entries.list
@@ -92,9 +89,6 @@ func describeRoot(root result.Root) string {
 	if root.Changes.Any() {
 		parts = append(parts, describeChanges(root.Changes))
 	}
-	if n := len(root.DriftedResources); n > 0 {
-		parts = append(parts, fmt.Sprintf("%d drifted", n))
-	}
 	if n := len(root.MayChangeAfter); n > 0 {
 		parts = append(parts, fmt.Sprintf("may change once %s %s applied",
 			firstFew(root.MayChangeAfter), agree(n, "is", "are")))
@@ -123,7 +117,7 @@ func RootLine(root result.Root, colors terminal.Palette) string {
 // Question asks whether a root's changes are to be applied, after the findings that did not stop them.
 func Question(root result.Root, findings []result.Finding) string {
 	var text strings.Builder
-	writeTable(&text, findingTable(&result.Result{Review: result.Review{Findings: findings}}), false)
+	writeFindings(&text, &result.Result{Review: result.Review{Findings: findings}}, Options{})
 	fmt.Fprintf(&text, "\nApply these changes to %s (%s)?\n  Only 'yes' approves: ",
 		logtext.OneLine(root.Name), describeChanges(root.Changes))
 	return text.String()

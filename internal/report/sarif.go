@@ -7,14 +7,19 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
 const (
 	sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 	projectURL  = "https://github.com/terraformproviderassert/terraform-provider-assert"
+
+	// GitHub rejects a file past any of these.
+	maxResults, maxTags, maxDescription = 25_000, 20, 1000
 )
 
 func writeSARIF(w io.Writer, r *result.Result) error {
@@ -24,8 +29,7 @@ func writeSARIF(w io.Writer, r *result.Result) error {
 	indexOf := func(name string) int {
 		if _, listed := rules[name]; !listed {
 			rules[name] = len(rules)
-			rule := sarifRule{ID: name, ShortDescription: sarifText(name)}
-			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRuleOf(&result.Finding{Rule: name}))
 		}
 		return rules[name]
 	}
@@ -36,16 +40,32 @@ func writeSARIF(w io.Writer, r *result.Result) error {
 	for _, root := range r.Roots {
 		rootPaths[root.Name] = root.Path
 	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	// GitHub ignores suppressions, and would open an alert for a finding that is waived or known.
+	open := slices.DeleteFunc(worstFirst(r), func(f *result.Finding) bool { return f.Status == result.Waived })
+	if len(open) > maxResults {
+		note := sarifText("Left out for lack of room: " + count(len(open)-maxResults, "finding") + ".")
+		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifNotification{"warning", note})
+	}
+	for _, f := range open[:min(len(open), maxResults)] {
 		found := sarifResultOf(r, f, rootPaths[f.Root])
 		found.RuleIndex = indexOf(f.Rule)
-		if f.Description != "" {
-			run.Tool.Driver.Rules[found.RuleIndex].FullDescription = sarifText(f.Description)
-		}
+		run.Tool.Driver.Rules[found.RuleIndex] = sarifRuleOf(f)
 		run.Results = append(run.Results, found)
 	}
 	return encodeJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
+}
+
+// sarifRuleOf describes the rule of a finding. GitHub requires all three texts.
+func sarifRuleOf(f *result.Finding) sarifRule {
+	description := cmp.Or(f.Description, "The rule "+f.Rule+".")
+	rule := sarifRule{
+		ID: f.Rule, ShortDescription: sarifText(f.Rule), HelpURI: f.URL,
+		FullDescription: sarifText(logtext.Shorten(description, maxDescription)),
+		Help:            sarifText(strings.TrimSpace(description + "\n" + f.URL)),
+	}
+	tags := slices.Compact(slices.Sorted(slices.Values(f.Labels)))
+	rule.Properties.Tags = tags[:min(len(tags), maxTags)]
+	return rule
 }
 
 func sarifResultOf(r *result.Result, f *result.Finding, rootPath string) sarifResult {
@@ -54,18 +74,13 @@ func sarifResultOf(r *result.Result, f *result.Finding, rootPath string) sarifRe
 		message = from + ": " + message
 	}
 	identity := sha256.Sum256(fmt.Appendf(nil, "%q", []string{f.Root, f.Rule, cmp.Or(f.Address, f.Message)}))
+	fingerprint := fmt.Sprintf("%x", identity[:16])
 	found := sarifResult{
 		RuleID: f.Rule, Level: "warning", Message: sarifText(message),
-		PartialFingerprints: map[string]string{"tfassertFinding/v1": fmt.Sprintf("%x", identity[:16])},
+		// GitHub reads only the second. Its own is a hash of the line, which all instances of a block share.
+		PartialFingerprints: map[string]string{"tfassertFinding/v1": fingerprint, "primaryLocationLineHash": fingerprint},
 	}
-	switch {
-	case f.Status == result.Waived:
-		found.Level = "note"
-		found.Suppressions = []sarifSuppression{{Kind: "external", Justification: f.Reason}}
-	case f.Known:
-		found.Level = "note"
-		found.Suppressions = []sarifSuppression{{Kind: "external", Justification: "It is in the baseline."}}
-	case f.Stops(r.FailOn.Warning):
+	if f.Stops(r.FailOn.Warning) {
 		found.Level = "error"
 	}
 
@@ -157,7 +172,12 @@ type sarifDriver struct {
 type sarifRule struct {
 	ID               string       `json:"id"`
 	ShortDescription sarifMessage `json:"shortDescription"`
-	FullDescription  sarifMessage `json:"fullDescription,omitzero"`
+	FullDescription  sarifMessage `json:"fullDescription"`
+	Help             sarifMessage `json:"help"`
+	HelpURI          string       `json:"helpUri,omitempty"`
+	Properties       struct {
+		Tags []string `json:"tags,omitempty"`
+	} `json:"properties,omitzero"`
 }
 
 type sarifMessage struct {
@@ -175,14 +195,13 @@ type sarifNotification struct {
 }
 
 type sarifResult struct {
-	RuleID              string             `json:"ruleId"`
-	RuleIndex           int                `json:"ruleIndex"`
-	Level               string             `json:"level"`
-	Message             sarifMessage       `json:"message"`
-	Locations           []sarifLocation    `json:"locations"`
-	RelatedLocations    []sarifLocation    `json:"relatedLocations,omitempty"`
-	PartialFingerprints map[string]string  `json:"partialFingerprints"`
-	Suppressions        []sarifSuppression `json:"suppressions"`
+	RuleID              string            `json:"ruleId"`
+	RuleIndex           int               `json:"ruleIndex"`
+	Level               string            `json:"level"`
+	Message             sarifMessage      `json:"message"`
+	Locations           []sarifLocation   `json:"locations"`
+	RelatedLocations    []sarifLocation   `json:"relatedLocations,omitempty"`
+	PartialFingerprints map[string]string `json:"partialFingerprints"`
 }
 
 type sarifLocation struct {
@@ -202,9 +221,4 @@ type sarifLocation struct {
 type sarifLogicalLocation struct {
 	FullyQualifiedName string `json:"fullyQualifiedName"`
 	Kind               string `json:"kind"`
-}
-
-type sarifSuppression struct {
-	Kind          string `json:"kind"`
-	Justification string `json:"justification"`
 }

@@ -115,3 +115,22 @@ func TestSARIFMessagesHoldNoLinkOrPlaceholder(t *testing.T) {
 		}
 	}
 }
+
+func TestSARIFIsWhatGitHubTakes(t *testing.T) {
+	t.Parallel()
+	r := reporttest.LargeRun(1, maxResults+10)
+	r.Findings[0].Known, r.Findings[1].Status = true, result.Waived
+	run := parseSARIF(t, r)
+	if len(run.Results) != maxResults || run.Results[0].Level != "error" {
+		t.Errorf("got %d results, the first of level %s", len(run.Results), run.Results[0].Level)
+	}
+	reporttest.WantAll(t, render(t, SARIF, r), "Left out for lack of room: 8 findings.")
+	if run.Results[0].PartialFingerprints["primaryLocationLineHash"] == run.Results[1].PartialFingerprints["primaryLocationLineHash"] {
+		t.Error("two findings would share an alert")
+	}
+	for _, rule := range run.Tool.Driver.Rules {
+		if *rule.Help.Text == "" || *rule.FullDescription.Text == "" {
+			t.Errorf("the rule %s lacks a text", *rule.ID)
+		}
+	}
+}

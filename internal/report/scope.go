@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
@@ -12,7 +13,7 @@ func caveats(r *result.Result) []string {
 	var sentences []string
 	switch {
 	case len(r.RulesFiles) > 0:
-		if len(r.Rules) == 0 && len(r.Roots)+len(r.Plans) > 0 {
+		if len(r.Rules) == 0 && (len(r.Plans) > 0 || slices.ContainsFunc(r.Roots, wasReviewed)) {
 			sentences = append(sentences, "No rules applied but the built-in ones.")
 		}
 	case r.RulesFilesUnknown:
@@ -35,12 +36,19 @@ func caveats(r *result.Result) []string {
 	return sentences
 }
 
+func wasReviewed(root result.Root) bool {
+	return slices.Contains([]result.RootStatus{result.Unchanged, result.Changed, result.Applied, result.Blocked}, root.Status)
+}
+
 // rulesFilesNote is empty if there were none, which is one of the [caveats].
-func rulesFilesNote(r *result.Result) []string {
-	if len(r.RulesFiles) == 0 {
-		return nil
+func rulesFilesNote(r *result.Result) (notes []string) {
+	if n := len(r.RulesFiles); n > 0 {
+		notes = append(notes, "Read the rules "+plural(n, "file")+" "+listUpTo(maxListed, r.RulesFiles)+".")
 	}
-	return []string{"Read the rules " + plural(len(r.RulesFiles), "file") + " " + listUpTo(maxListed, r.RulesFiles) + "."}
+	if n := len(r.Packs); n > 0 {
+		notes = append(notes, "Used the "+plural(n, "pack")+" "+listUpTo(maxListed, r.Packs)+".")
+	}
+	return notes
 }
 
 // matchTable gives the rules that matched nothing one line together.
@@ -57,5 +65,6 @@ func matchTable(r *result.Result) *table {
 	if len(idle) > 0 {
 		t.notes = append(t.notes, "No matches: "+listUpTo(maxListed, idle)+".")
 	}
+	t.notes = append(t.notes, rulesFilesNote(r)...)
 	return t
 }

@@ -10,24 +10,26 @@ import (
 )
 
 // renderText starts with the verdict, for whoever opens the report, and ends with it, for a terminal.
-func renderText(r *result.Result, colors terminal.Palette) string {
+func renderText(r *result.Result, options Options) string {
 	counts, conclusion := verdict(r)
 	tone := terminal.Green
 	if !r.Passed() {
 		tone = terminal.Red
 	}
-	conclusion = colors.Paint(tone, conclusion)
+	conclusion = options.Colors.Paint(tone, conclusion)
 
 	var out strings.Builder
 	out.WriteString(conclusion + "\n")
 	writeSentences(&out, totals(r))
 	writeSentences(&out, caveats(r))
-	matches := matchTable(r)
-	matches.notes = append(matches.notes, rulesFilesNote(r)...)
-	for _, t := range []*table{
-		deletionTable(r), findingTable(r), causeTable(r), driftTable(r), rootTable(r), timingTable(r), matches,
-	} {
-		writeTable(&out, t, colors)
+	writeTable(&out, deletionTable(r), options.Colors)
+	writeFindings(&out, r, options)
+	tables := []*table{causeTable(r), driftTable(r), rootTable(r)}
+	if options.Verbose {
+		tables = append(tables, timingTable(r), matchTable(r))
+	}
+	for _, t := range tables {
+		writeTable(&out, t, options.Colors)
 	}
 	out.WriteString("\n" + counts + " " + conclusion + "\n")
 	return out.String()
@@ -63,6 +65,56 @@ func writeTable(out *strings.Builder, t *table, colors terminal.Palette) {
 	out.WriteByte('\n')
 	writeGrid(out, grid, colors)
 	writeSentences(out, t.notes)
+}
+
+// writeFindings starts each with one line of columns, and indents the rest, since a message can be of any length.
+func writeFindings(out *strings.Builder, r *result.Result, options Options) {
+	const indent, widestColumn = "    ", 30
+	t := findingTable(r)
+	if len(t.rows)+len(t.notes) > 0 {
+		out.WriteByte('\n')
+	}
+	var widths [3]int
+	for _, row := range t.rows {
+		for i := range widths {
+			if width := terminal.Width(row[i].text); width <= widestColumn {
+				widths[i] = max(widths[i], width)
+			}
+		}
+	}
+	for _, row := range t.rows {
+		var text strings.Builder
+		for i, width := range widths {
+			if name := logtext.OneLine(row[i].text); name != "" || width > 0 {
+				text.WriteString(name + strings.Repeat(" ", max(0, width-terminal.Width(name))+2))
+			}
+		}
+		text.WriteString(row[3].text + "\n" + describePlaces(row[4].text, row[5].text))
+		var lines []string
+		for line := range strings.Lines(strings.TrimSpace(logtext.Harmless(text.String()))) {
+			if line = strings.TrimSpace(line); lines != nil {
+				line = indent + line
+			}
+			lines = append(lines, terminal.Wrap(line, options.Columns, indent)...)
+		}
+		label := row[0]
+		// A break may have put a logging command at the start of a line.
+		rest := strings.TrimPrefix(logtext.Harmless(strings.Join(lines, "\n")), label.text)
+		out.WriteString(options.Colors.Paint(label.color, label.text) + rest + "\n")
+	}
+	writeSentences(out, t.notes)
+}
+
+func describePlaces(resource, rule string) string {
+	switch {
+	case resource != "" && rule != "":
+		return "At " + resource + ", by the rule at " + rule
+	case rule != "":
+		return "By the rule at " + rule
+	case resource != "":
+		return "At " + resource
+	}
+	return ""
 }
 
 func writeSentences(out *strings.Builder, sentences []string) {

@@ -25,17 +25,18 @@ func TestTheLastLineIsTheVerdict(t *testing.T) {
 		broken = append(broken, result.Root{Name: name, Status: result.Failed})
 	}
 	for want, r := range map[string]result.Result{
-		"0 rules, 0 resources: no findings. Passed.":                                             {Command: "review"},
-		"0 rules, 0 resources: 1 warning. Passed.":                                               {Command: "review", Review: warning},
-		"0 rules, 0 resources: 1 warning. Do not apply this plan, because of --fail-on warning.": {Command: "review", Review: warning, FailOn: strict},
-		"2 plans, 0 rules, 0 resources: 1 failed. Do not apply these plans.":                     {Command: "review", Review: failure, FailOn: strict, Plans: []string{"a", "b"}},
-		"1 root: 1 changed. Passed, with changes to apply.":                                      {Command: "plan", Roots: changed},
-		"1 root: 1 changed. The run failed, because of --fail-on changes.":                       {Command: "plan", Roots: changed, FailOn: strict},
-		"1 root: 1 unchanged. Passed, with nothing to apply.":                                    {Command: "plan", Roots: []result.Root{{Status: result.Unchanged}}},
-		"1 root: 1 applied. Passed.":                                                             {Command: "apply", Roots: []result.Root{{Status: result.Applied}}},
-		"1 root: 1 novel. The run failed.":                                                       {Command: "apply", Roots: []result.Root{{Status: "novel"}}},
-		"4 roots: 4 failed (a, b, c and 1 more). The run failed.":                                {Command: "deploy", Roots: broken},
-		"0 roots. Findings: 1 failed. The run failed.":                                           {Command: "plan", Review: failure},
+		"0 rules, 0 resources: no findings. Passed.":                                                           {Command: "review"},
+		"0 rules, 0 resources: 1 warning. Passed.":                                                             {Command: "review", Review: warning},
+		"0 rules, 0 resources: 1 warning. Do not apply this plan, because of --fail-on warning.":               {Command: "review", Review: warning, FailOn: strict},
+		"2 plans, 0 rules, 0 resources: 1 failed. Do not apply these plans.":                                   {Command: "review", Review: failure, FailOn: strict, Plans: []string{"a", "b"}},
+		"1 root: 1 changed. Passed, with changes to apply.":                                                    {Command: "plan", Roots: changed},
+		"1 root: 1 changed. The run failed, because of --fail-on changes.":                                     {Command: "plan", Roots: changed, FailOn: strict},
+		"1 root: 1 unchanged. Passed, with nothing to apply.":                                                  {Command: "plan", Roots: []result.Root{{Status: result.Unchanged}}},
+		"1 root: 1 applied. Passed.":                                                                           {Command: "apply", Roots: []result.Root{{Status: result.Applied}}},
+		"1 root: 1 novel. The run failed.":                                                                     {Command: "apply", Roots: []result.Root{{Status: "novel"}}},
+		"4 roots: 4 failed (a, b, c and 1 more). The run failed.":                                              {Command: "deploy", Roots: broken},
+		"1 root: 1 waiting. Passed so far, but 1 root was not reviewed as it will be once others are applied.": {Command: "plan", Roots: []result.Root{{Status: result.Waiting}}},
+		"0 roots. Findings: 1 failed. The run failed.":                                                         {Command: "plan", Review: failure},
 	} {
 		if got := render(t, Text, &r); !strings.HasSuffix("\n"+got, "\n"+want+"\n") {
 			t.Errorf("want the last line %q, got:\n%s", want, got)
@@ -46,7 +47,7 @@ func TestTheLastLineIsTheVerdict(t *testing.T) {
 func TestColorChangesNothingElse(t *testing.T) {
 	t.Parallel()
 	for _, r := range []*result.Result{reporttest.SampleReview(), reporttest.SampleRun()} {
-		colored := renderText(r, true)
+		colored := renderText(r, Options{Colors: true})
 		reporttest.WantAll(t, colored, "\x1b[1;31mFAIL\x1b[0m")
 		if got, want := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(colored, ""), render(t, Text, r); got != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
@@ -186,4 +187,63 @@ func TestAHeldLockNamesItsHolderAndTheWayOut(t *testing.T) {
 	lock := &result.Lock{ID: "4711", Holder: "ci@runner-7", Operation: "OperationTypeApply", Created: "2027-01-02 09:55:31.987481704 +0000 UTC"}
 	r := &result.Result{Command: "plan", Roots: []result.Root{{Name: "dns", Status: result.Failed, Lock: lock}}}
 	reporttest.WantAll(t, words(render(t, Text, r)), "locked by ci@runner-7 (apply) since 2027-01-02 09:55:31 +0000 UTC. The lock's ID is 4711. Wait for that run")
+}
+
+func TestAReportSaysNothingUntrueOfRulesThatNeverRan(t *testing.T) {
+	t.Parallel()
+	r := &result.Result{Command: "plan", Scope: result.Scope{RulesFiles: []string{"tfassert.hcl"}}, Roots: []result.Root{{Status: result.Failed}}}
+	if got := render(t, Text, r); strings.Contains(got, "No rules") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestOnlyAVerboseReportHasTimingsMatchesAndFiles(t *testing.T) {
+	t.Parallel()
+	r := reporttest.SampleRun()
+	r.Packs = []string{"builtin:aws"}
+	for _, format := range []Format{Text, Markdown, Comment} {
+		var verbose strings.Builder
+		if err := Write(&verbose, r, Options{Format: format, Verbose: true}); err != nil {
+			t.Fatal(err)
+		}
+		for _, part := range []string{"Slowest", "Matches", "Read the rules file", "builtin:aws"} {
+			if strings.Contains(render(t, format, r), part) || !strings.Contains(verbose.String(), part) {
+				t.Errorf("%s: want %q only with Verbose", format, part)
+			}
+		}
+	}
+}
+
+func TestFindingsFitATerminalAndLoseNoWord(t *testing.T) {
+	t.Parallel()
+	random := reporttest.Seeded()
+	for range reporttest.Rounds(50) {
+		r := reporttest.LargeRun(2, 3)
+		for i := range r.Findings {
+			r.Findings[i].Message = strings.Repeat("module.network.", random.IntN(4)) + "a.b" + strings.Repeat(" is ::error::wrong", random.IntN(30))
+		}
+		var narrow, wide strings.Builder
+		writeFindings(&narrow, r, Options{Columns: 80})
+		writeFindings(&wide, r, Options{})
+		for line := range strings.Lines(narrow.String()) {
+			// Disarming a command adds one column.
+			if len(line) > 82 || strings.HasPrefix(strings.TrimSpace(line), "::") {
+				t.Fatalf("got the line %q", line)
+			}
+		}
+		if strings.Join(strings.Fields(narrow.String()), "") != strings.Join(strings.Fields(wide.String()), "") {
+			t.Fatalf("got:\n%s\nwant the words of:\n%s", &narrow, &wide)
+		}
+	}
+}
+
+func TestDriftWithNothingPlannedTakesOneLine(t *testing.T) {
+	t.Parallel()
+	drifted := result.ResourceChange{Address: "a.b", Actions: []string{"update"}, Attributes: []string{"size", "tags"}}
+	r := &result.Result{Command: "plan", Roots: []result.Root{{Name: "x", Status: result.Unchanged, DriftedResources: []result.ResourceChange{drifted}}}}
+	got := render(t, Text, r)
+	reporttest.WantAll(t, got, "DRIFT  x  a.b was changed outside Terraform: size, tags.\n")
+	if strings.Count(strings.ToLower(got), "drift") != 1 {
+		t.Errorf("got:\n%s", got)
+	}
 }

@@ -83,11 +83,20 @@ func runCounts(r *result.Result) string {
 }
 
 func runConclusion(r *result.Result) string {
+	open := 0
+	for _, root := range r.Roots {
+		if root.Status == result.Waiting || root.MayChangeAfter != nil {
+			open++
+		}
+	}
 	switch {
 	case r.Unsaved:
 		return unsavedConclusion
 	case !r.Passed():
 		return "The run failed" + failOnNote(r) + "."
+	case open > 0:
+		return fmt.Sprintf("Passed so far, but %s %s reviewed as %s will be once others are applied.",
+			count(open, "root"), agree(open, "was not", "were not"), agree(open, "it", "they"))
 	case r.Command != "plan":
 		return "Passed."
 	case r.HasChanges():

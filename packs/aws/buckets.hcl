@@ -61,7 +61,7 @@ forbid "public_bucket_acl" {
   url           = "${local.page}#buckets"
   type          = "aws_s3_bucket_acl"
   where         = has_public_acl(resource) || grants_to_everyone(nested(argument(resource, "access_control_policy.grant"), "grantee"))
-  error_message = "${resource.address} grants access to everyone, or to every AWS account."
+  error_message = "${resource.address} grants access to everyone, or to every AWS account. Make its ACL private."
 }
 
 # An aws_s3_bucket_acl replaces what the bucket's own arguments once set.
@@ -78,7 +78,7 @@ forbid "public_inline_acl" {
     has_public_acl(resource) && keeps_own_acl(resource, "acl") ||
     grants_to_everyone(argument(resource, "grant")) && keeps_own_acl(resource, "grant")
   )
-  error_message = "${resource.address} grants access to everyone, or to every AWS account."
+  error_message = "${resource.address} grants access to everyone, or to every AWS account. Make its ACL private."
 }
 
 forbid "public_object_acl" {
@@ -86,5 +86,5 @@ forbid "public_object_acl" {
   url           = "${local.page}#buckets"
   type          = ["aws_s3_object", "aws_s3_bucket_object", "aws_s3_object_copy"]
   where         = has_public_acl(resource)
-  error_message = "${resource.address} can be read by everyone, or by every AWS account."
+  error_message = "${resource.address} can be read by everyone, or by every AWS account. Make its ACL private."
 }

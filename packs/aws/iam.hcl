@@ -2,7 +2,7 @@ locals {
   # "*", or all actions of one service.
   wildcard_action  = "^([^:]+:)?\\*+$"
   wildcard_message = "allows all actions, or all of a service. Name the actions that it needs."
-  admin_message    = "grants AdministratorAccess, which allows everything."
+  admin_message    = "grants AdministratorAccess, which allows everything. Attach a narrower policy."
 }
 
 function "allows_wildcard" {
@@ -53,7 +53,7 @@ forbid "administrator_access" {
   description   = "Nobody has more rights than they need."
   labels        = ["CIS-1.16"]
   url           = "${local.page}#permissions"
-  type          = ["aws_iam_role_policy_attachment", "aws_iam_user_policy_attachment", "aws_iam_group_policy_attachment", "aws_iam_policy_attachment"]
+  type          = ["aws_iam_role_policy_attachment", "aws_iam_user_policy_attachment", "aws_iam_group_policy_attachment", "aws_iam_policy_attachment", "aws_quicksight_iam_policy_assignment"]
   where         = names_administrator(resource, "policy_arn")
   error_message = "${resource.address} ${local.admin_message}"
 }
@@ -71,7 +71,7 @@ forbid "administrator_role" {
   description   = "Nobody has more rights than they need."
   labels        = ["CIS-1.16"]
   url           = "${local.page}#permissions"
-  type          = ["aws_iam_role", "aws_ssoadmin_managed_policy_attachments_exclusive"]
+  type          = ["aws_iam_role", "aws_rolesanywhere_profile", "aws_ssoadmin_managed_policy_attachments_exclusive"]
   where         = names_administrator(resource, "managed_policy_arns")
   error_message = "${resource.address} ${local.admin_message}"
 }

@@ -2,7 +2,7 @@ locals {
   wide_masks     = [for bits in range(9) : "/${bits}"]
   private_ranges = ["10.0.0.0/8", "fc00::/7", "fd00::/8"]
   icmp           = ["icmp", "icmpv6", "1", "58"]
-  open_message   = "is open to the internet on a port other than ${jsonencode(var.public_ports)}."
+  open_message   = "is open to the internet on a port other than ${jsonencode(var.public_ports)}. Narrow the range, or name a security group."
 }
 
 # The end of "${aws_eip.nat.public_ip}/32" is known before its start.
@@ -83,6 +83,7 @@ forbid "public_database" {
     "aws_db_instance", "aws_rds_cluster_instance", "aws_rds_shard_group", "aws_docdb_cluster_instance",
     "aws_neptune_cluster_instance", "aws_lightsail_database", "aws_redshift_cluster", "aws_redshiftserverless_workgroup",
     "aws_timestreaminfluxdb_db_cluster", "aws_timestreaminfluxdb_db_instance", "aws_dms_replication_instance", "aws_mq_broker",
+    "aws_m2_environment",
   ]
   where         = is_on(argument(resource, "publicly_accessible"))
   error_message = "${resource.address} has a public address. Set publicly_accessible = false."

@@ -74,7 +74,7 @@ forbid "public_policy" {
 forbid "public_table_policy" {
   description   = "A resource's policy names who may use it."
   url           = "${local.page}#public-principals"
-  type          = ["aws_s3tables_table_bucket_policy", "aws_s3tables_table_policy"]
+  type          = ["aws_s3tables_table_bucket_policy", "aws_s3tables_table_policy", "aws_sagemaker_model_package_group_policy"]
   where         = is_public(statements(resource, "resource_policy"))
   error_message = "The policy of ${resource.address} ${local.public_message}"
 }

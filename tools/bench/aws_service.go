@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/tools/moto"
 )
@@ -93,13 +92,11 @@ warn contains %[3]q if {
 `, resourceType, attribute, plantedWarning)
 }
 
-// awsRules returns the files of both tools. We get the whole pack of the examples, and conftest only one of its rules.
+// awsRules returns the files of both tools. We get the whole built-in pack, and conftest only one of its rules.
 func awsRules() map[string]string {
-	const pack = "examples/aws-pack"
 	ours, rego := plantedRules("aws_cloudwatch_log_group", "retention_in_days")
-	files := map[string]string{"tfassert.hcl": read(pack+"/tfassert.hcl") + ours, "policy/rules.rego": bucketsAreBlockedInRego + rego}
-	for _, entry := range must(os.ReadDir(pack + "/policy")) {
-		files["policy/"+entry.Name()] = read(pack + "/policy/" + entry.Name())
+	return map[string]string{
+		"tfassert.hcl":      read("examples/aws-pack/tfassert.hcl") + ours,
+		"policy/rules.rego": bucketsAreBlockedInRego + rego,
 	}
-	return files
 }

@@ -64,6 +64,7 @@ func TestValidatorsPassOnARecentFramework(t *testing.T) {
 	for from, to := range map[string]string{
 		"validators/testdata/upstream_test.go": "validators/upstream_test.go",
 		"docs/guides/validators.md":            "docs/guides/validators.md",
+		"docs/reference/validators.md":         "docs/reference/validators.md",
 	} {
 		writeFile(t, filepath.Join(u.home, to), string(readFile(t, filepath.Join(tftest.RepositoryRoot(), from))))
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/validators"
 )
 
-// TestComparisonWithUpstream works out each row of the guide's tables, and looks for it there.
+// TestComparisonWithUpstream works out each row of the page's tables, and looks for it there.
 func TestComparisonWithUpstream(t *testing.T) {
 	t.Parallel()
 	read := func(name string) string {
@@ -30,11 +30,11 @@ func TestComparisonWithUpstream(t *testing.T) {
 		}
 		return string(content)
 	}
-	guide := read("../docs/guides/validators.md")
+	page := read("../docs/reference/validators.md")
 	expect := func(format string, args ...any) {
 		t.Helper()
-		if text := fmt.Sprintf(format, args...); !strings.Contains(guide, text) {
-			t.Errorf("the guide lacks: %s", text)
+		if text := fmt.Sprintf(format, args...); !strings.Contains(page, text) {
+			t.Errorf("the page lacks: %s", text)
 		}
 	}
 	_, requirement, _ := strings.Cut(read("go.mod"), "terraform-plugin-framework-validators ")

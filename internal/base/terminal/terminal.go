@@ -4,6 +4,7 @@ package terminal
 import (
 	"io"
 	"os"
+	"strconv"
 
 	"golang.org/x/term"
 )
@@ -22,4 +23,15 @@ func Size(out io.Writer) (columns, rows int) {
 		}
 	}
 	return 80, 24
+}
+
+// Columns returns how wide a report may be: as COLUMNS says, or else as the terminal is, or else 120.
+func Columns(out io.Writer, getenv func(string) string) int {
+	if columns, err := strconv.Atoi(getenv("COLUMNS")); err == nil && columns > 0 {
+		return columns
+	}
+	if columns, _ := Size(out); Is(out, getenv) {
+		return columns
+	}
+	return 120
 }

@@ -62,3 +62,22 @@ func KeepEnd(text string, columns int) string {
 	}
 	return ellipsis
 }
+
+// Wrap breaks a line at spaces so that it fits, and indents what it carries over. It breaks no word, and nothing at all
+// if columns is 0.
+func Wrap(line string, columns int, indent string) (lines []string) {
+	var current strings.Builder
+	used, hasWord := 0, false
+	for word := range strings.SplitAfterSeq(line, " ") {
+		width := Width(strings.TrimSuffix(word, " "))
+		if columns > 0 && hasWord && width > 0 && used+width > columns {
+			lines = append(lines, strings.TrimRight(current.String(), " "))
+			current.Reset()
+			current.WriteString(indent)
+			used = len(indent)
+		}
+		current.WriteString(word)
+		used, hasWord = used+Width(word), hasWord || width > 0
+	}
+	return append(lines, current.String())
+}

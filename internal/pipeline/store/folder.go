@@ -150,7 +150,7 @@ func (f *Folder) ReadManifest() (*Manifest, error) {
 func (f *Folder) WriteResult(res *result.Result, selection string) error {
 	var content bytes.Buffer
 	err := errors.Join(
-		report.Write(&content, report.JSON, res, false),
+		report.Write(&content, res, report.Options{Format: report.JSON}),
 		private.WriteFile(filepath.Join(ResultsDir(f.dir), selectionName), []byte(selection+"\n")),
 	)
 	if err == nil {

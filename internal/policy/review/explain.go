@@ -129,6 +129,8 @@ func advise(e evaluation, found evidence) string {
 		return "The JSON of a plan does not say, so pass the saved plan."
 	case strings.HasPrefix(name, "variables"):
 		return "A plan does not hold the value of an ephemeral variable."
+	case found.isRelation:
+		return `It is computed from a value that apply makes. Check it yourself, and waive the finding with status = "unknown".`
 	}
 	return ""
 }
@@ -169,7 +171,9 @@ func decidingValues(e evaluation) (values []result.Value) {
 	}
 	for _, found := range trace(e, withoutSecrets) {
 		mayBeFromFile := found.isLoopVariable && e.expression.UsesFiles
-		if found.isInstance || mayBeFromFile || found.name == "resource.address" {
+		// A provider's arguments are secret as a whole, so not even whether one is set can be shown.
+		saysNothing := found.name == "resource.address" || strings.HasPrefix(found.name, "resource.provider_arguments")
+		if found.isInstance || mayBeFromFile || saysNothing {
 			continue
 		}
 		value := result.Value{Expression: found.name, Value: "not set"}

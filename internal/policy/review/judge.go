@@ -188,10 +188,10 @@ func judgeSide(rule *policy.Rule, s *subject, self plan.Side) verdict {
 	return v
 }
 
-// failureMessage joins the rule's own message with the problem, if any, that kept an expression from being evaluated.
+// failureMessage gives the problem that kept an expression from being evaluated, or else the rule's own message.
 func failureMessage(rule *policy.Rule, s *subject, self plan.Side, problem string) string {
 	var message, messageProblem string
-	if rule.Kind != policy.Require {
+	if rule.Kind != policy.Require && problem == "" {
 		message, messageProblem = s.evaluation(rule.Message, self).render()
 	}
 	switch {

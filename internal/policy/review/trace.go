@@ -272,18 +272,25 @@ func (t *tracer) resolve(node hclsyntax.Expression, scope traceScope) (evidence,
 	case *hclsyntax.RelativeTraversalExpr:
 		return t.resolveSteps(e, scope)
 	case *hclsyntax.IndexExpr:
-		key, diags := expr.Evaluate(e.Key, scope.ctx)
-		collection, isNamed := t.resolve(e.Collection, scope)
-		mayShowKey := t.binding.view == withoutSecrets && !t.binding.expression.UsesFiles && !diags.HasErrors()
-		if isNamed && mayShowKey && expr.Text(key) != "" {
-			return collection.after(hcl.Traversal{hcl.TraverseIndex{Key: key}}), true
-		}
+		return t.resolveIndex(e.Collection, e.Key, scope)
 	case *hclsyntax.FunctionCallExpr:
 		if expr.IsRelation(e.Name) {
 			return t.resolveRelation(e, scope)
+		} else if e.Name == "lookup" && len(e.Args) > 1 {
+			return t.resolveIndex(e.Args[0], e.Args[1], scope)
 		}
 	}
 	return evidence{}, false
+}
+
+func (t *tracer) resolveIndex(of, by hclsyntax.Expression, scope traceScope) (evidence, bool) {
+	key, diags := expr.Evaluate(by, scope.ctx)
+	collection, isNamed := t.resolve(of, scope)
+	mayShowKey := t.binding.view == withoutSecrets && !t.binding.expression.UsesFiles && !diags.HasErrors()
+	if !isNamed || !mayShowKey || expr.Text(key) == "" {
+		return evidence{}, false
+	}
+	return collection.after(hcl.Traversal{hcl.TraverseIndex{Key: key}}), true
 }
 
 // resolveSteps takes those after a call or an index, as in one(uses(resource, "vpc_id")).after.id.

@@ -130,6 +130,10 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 	for _, file := range e.catalog.filesOf(roots) {
 		scope.RulesFiles = append(scope.RulesFiles, file.Paths...)
 		for _, used := range file.Packs {
+			if unread := used.UnreadFiles(); len(unread) > 0 && !slices.Contains(scope.Packs, used.Name) {
+				scope.Notes = append(scope.Notes,
+					"The pack "+used.Name+" has files in subfolders, which were not read: "+firstFew(unread)+".")
+			}
 			scope.Packs = append(scope.Packs, used.Name)
 		}
 	}

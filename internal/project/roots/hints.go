@@ -102,13 +102,14 @@ func suggestedBlock(p *project.Project, root *Root) string {
 	if !root.lacksBackendSettings() {
 		backendFiles = nil
 	}
-	if !root.lacksVariables() {
-		varFiles = nil
-	}
 	// Several files of one kind are most likely one for each environment.
 	environments := environmentsOf(backendFiles)
 	if environments == nil && root.lacksWorkspace() {
 		environments = environmentsOf(varFiles)
+	}
+	// An environment needs its own file even if every variable has a default.
+	if !root.lacksVariables() && environments == nil {
+		varFiles = nil
 	}
 	lines := []string{"root " + literal(root.Name) + " {"}
 	if environments != nil {

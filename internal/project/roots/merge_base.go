@@ -238,8 +238,8 @@ func (m *mergeBase) removed(name, message string, former *config.Tree) result.Fi
 	return finding
 }
 
-// removedAmong returns the findings about the former roots that this run would have taken. A root that is gone counts
-// whatever its name if a selected root is new, since that may be the same one renamed.
+// removedAmong returns the findings about the former roots that this run would have taken. --only does not leave out
+// a root that is gone if a selected root is new, since that may be the same one renamed.
 func (m *mergeBase) removedAmong(filter Filter, selected []*Root) []result.Finding {
 	if m.findings == nil {
 		return nil
@@ -251,7 +251,9 @@ func (m *mergeBase) removedAmong(filter Filter, selected []*Root) []result.Findi
 		return m.redefined[root] == newDeclaration || hasNewBackend
 	})
 	return slices.DeleteFunc(slices.Clone(m.findings), func(f result.Finding) bool {
-		isGone := m.present.catalog.byName[f.Address] == nil
-		return !filter.selects(f.Address) && (!isGone || !mayBeRenamed)
+		if isGone := m.present.catalog.byName[f.Address] == nil; isGone && mayBeRenamed {
+			return !Filter{Except: filter.Except}.selects(f.Address)
+		}
+		return !filter.selects(f.Address)
 	})
 }

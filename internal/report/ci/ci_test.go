@@ -204,7 +204,7 @@ func TestAKnownFindingIsNotAnnotated(t *testing.T) {
 func markdown(t *testing.T, r *result.Result) string {
 	t.Helper()
 	var out strings.Builder
-	if err := report.Write(&out, report.Markdown, r, false); err != nil {
+	if err := report.Write(&out, r, report.Options{Format: report.Markdown}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -41,6 +41,8 @@ type ResourceChange struct {
 	// Actions are Terraform's own, so a replacement has "delete" and "create" in their order.
 	// "import", "move" and "invoke" stand for what Terraform records elsewhere. There is no "no-op".
 	Actions []string `json:"actions"`
+	// Attributes names the top-level ones that changed outside Terraform.
+	Attributes []string `json:"attributes,omitempty"`
 }
 
 // Deletes reports whether an object is deleted, even if another takes its place.

@@ -10,7 +10,7 @@
       <failure message="Error: Invalid reference&#xA;&#xA;  on main.tf line 3">Error: Invalid reference&#xA;&#xA;  on main.tf line 3</failure>
     </testcase>
     <testcase classname="root" name="data" time="3.100">
-      <failure message="data: blocked (3 update, 1 delete; 2 drifted)">data: blocked (3 update, 1 delete; 2 drifted)</failure>
+      <failure message="data: blocked (3 update, 1 delete)">data: blocked (3 update, 1 delete)</failure>
     </testcase>
     <testcase classname="root" name="app" time="0.000">
       <failure message="It comes after a root that was skipped.">It comes after a root that was skipped.</failure>

@@ -106,7 +106,9 @@ func (p *Plan) ChangedResources() (changed []result.ResourceChange) {
 // DriftedResources lists the resources that changed outside Terraform.
 func (p *Plan) DriftedResources() (drifted []result.ResourceChange) {
 	for _, resource := range p.Drift {
-		drifted = append(drifted, resource.summary())
+		summary := resource.summary()
+		summary.Attributes = resource.changedAttributes()
+		drifted = append(drifted, summary)
 	}
 	return drifted
 }

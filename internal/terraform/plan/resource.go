@@ -88,6 +88,23 @@ func (r *Resource) summary() result.ResourceChange {
 	return result.ResourceChange{Address: r.Address, Actions: actions}
 }
 
+// changedAttributes names the top-level attributes that an update changes.
+func (r *Resource) changedAttributes() (names []string) {
+	before, _ := r.Value(Before).UnmarkDeep()
+	after, _ := r.Value(After).UnmarkDeep()
+	if !before.Type().IsObjectType() || !after.Type().IsObjectType() {
+		return nil
+	}
+	earlier := before.AsValueMap()
+	for name, value := range after.AsValueMap() {
+		if was, had := earlier[name]; !had || !was.RawEquals(value) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // Value decodes the whole object. A plan carries no schema, so maps are objects, lists and sets are tuples, and
 // null and unknown values have no type.
 func (r *Resource) Value(side Side) cty.Value {

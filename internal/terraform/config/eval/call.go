@@ -92,6 +92,7 @@ func init() {
 		"zipmap": callMover, "coalescelist": callCoalesceList, "coalesce": callCoalesce,
 		"compact": callFilter, "distinct": callFilter, "sort": callFilter, "setunion": callSetUnion,
 		"format": callFormatter, "formatlist": callFormatter, "join": callFormatter, "jsonencode": callJSONEncode,
+		"replace": callReplace, "split": callSplit,
 		"tobool": callConversion, "tolist": callConversion, "tomap": callConversion, "tonumber": callConversion,
 		"toset": callConversion, "tostring": callConversion,
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -100,4 +101,60 @@ func callJSONEncode(c call) (outcome, bool) {
 		result.value = cty.UnknownVal(cty.String).RefineNotNull().Mark(from)
 	}
 	return result, true
+}
+
+// token matches a word such as _BUCKET_ARN_, which is no part of a key of an IAM policy, or of JSON's own syntax.
+var token = regexp.MustCompile(`^([A-Z]{4,}|\w*_\w*)$`)
+
+// callReplace keeps the arguments of a replace that fills in a token, for [Evaluation.Statements].
+func callReplace(c call) (outcome, bool) {
+	if len(c.arguments) != 3 {
+		return outcome{}, false
+	}
+	word, _ := textOf(c.arguments[1])
+	if forms := formsOf(c.arguments[2]); !token.MatchString(word) || len(forms) != 1 || strings.ContainsAny(forms[0], `"\`) {
+		return outcome{}, false
+	}
+	result := c.opaque()
+	if !result.failed() && !result.value.IsKnown() {
+		result.value = amend(result.value, func(o *origin) { o.filled = c.arguments })
+	}
+	return result, true
+}
+
+// networkAddress matches the names of attributes that hold one address or range, and so no comma.
+var networkAddress = regexp.MustCompile(`(^|_)(ip|cidr_block)$`)
+
+// callSplit splits a list of addresses at its commas, although some are unknown.
+func callSplit(c call) (outcome, bool) {
+	if separator, _ := textOf(c.arguments[0]); separator != "," || len(c.arguments) != 2 {
+		return outcome{}, false
+	}
+	text := c.arguments[1]
+	forms := originOf(text).forms
+	if text.IsKnown() || text.Type() != cty.String || len(forms) != 1 || mayBeNull(text) || !holdsOnlyAddresses(text) {
+		return outcome{}, false
+	}
+	if !strings.Contains(forms[0], ",") {
+		return outcome{value: cty.ListVal([]cty.Value{text})}, true
+	}
+	var pieces []cty.Value
+	for form := range strings.SplitSeq(forms[0], ",") {
+		from, piece := derivedFrom(text), cty.StringVal(form)
+		if strings.Contains(form, pathpattern.AnyText) {
+			from.forms, piece = []string{form}, cty.UnknownVal(cty.String).RefineNotNull()
+		}
+		pieces = append(pieces, piece.Mark(from))
+	}
+	return outcome{value: cty.ListVal(pieces)}, true
+}
+
+// holdsOnlyAddresses reports whether each unknown part of a string is a resource's network address.
+func holdsOnlyAddresses(text cty.Value) bool {
+	from := originOf(text)
+	if from.read != nil {
+		return networkAddress.MatchString(from.read.attribute) && len(from.read.path) == 0
+	}
+	isPlain := func(part cty.Value) bool { return part.IsKnown() || holdsOnlyAddresses(part) }
+	return len(from.forms) == 1 && allAre(isPlain, slices.Concat(from.embeds, from.inputs))
 }

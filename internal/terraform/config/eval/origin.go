@@ -30,6 +30,8 @@ type origin struct {
 	keys map[string]cty.Value
 	// document is the argument of jsonencode, on its unknown result.
 	document cty.Value
+	// filled holds the arguments of a replace that fills in a token, on its unknown result.
+	filled []cty.Value
 	// forms lists the patterns that an unknown string can match. Nil allows any text.
 	forms []string
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/pathpattern"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 )
@@ -46,7 +47,27 @@ func (e *Evaluation) statementsOf(text cty.Value) cty.Value {
 	if !plain.IsKnown() && from.read != nil && from.read.isPolicyDocument() && e.work.spend(stepsPerInstance) {
 		return e.statementsOfDataSource(from.read.instance)
 	}
+	if !plain.IsKnown() && from.filled != nil {
+		return e.fill(e.statementsOf(from.filled[0]), withoutOrigin(from.filled[1]).AsString(), formsOf(from.filled[2])[0])
+	}
 	return StatementsIn(e.documentIn(text))
+}
+
+// fill replaces a token in each string of some statements by a form.
+func (e *Evaluation) fill(statements cty.Value, word, form string) cty.Value {
+	filled, _ := cty.Transform(statements, func(_ cty.Path, value cty.Value) (cty.Value, error) {
+		if value.Type() != cty.String || value.IsNull() {
+			return value, nil
+		}
+		text := formsOf(value)[0] + e.Ending(value)
+		if !strings.Contains(text, word) {
+			return value, nil
+		} else if text = strings.ReplaceAll(text, word, form); strings.Contains(text, pathpattern.AnyText) {
+			return e.matching(text), nil
+		}
+		return cty.StringVal(text), nil
+	})
+	return filled
 }
 
 func (r *attributeRead) isPolicyDocument() bool {

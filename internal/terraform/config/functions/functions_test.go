@@ -106,7 +106,7 @@ var notTerraforms = []string{"cidrs_overlap", "isknown", "version_matches"}
 func TestEveryFunctionIsComparedAndDocumented(t *testing.T) {
 	t.Parallel()
 	sources := strings.Join(expressions(t, "common.txt", "recent.txt", "opentofu.txt"), "\n")
-	guide, err := os.ReadFile(filepath.Join(tftest.RepositoryRoot(), "docs", "guides", "rule-language.md"))
+	guide, err := os.ReadFile(filepath.Join(tftest.RepositoryRoot(), "docs", "reference", "rule-language.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

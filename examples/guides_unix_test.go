@@ -32,17 +32,63 @@ func TestAccGettingStarted(t *testing.T) {
 		program = "tofu"
 	}
 	steps := stepsOf(t, readText(t, "../docs/guides/getting-started.md"), scratch)
+	if !slices.ContainsFunc(steps, func(s step) bool { return s.exitCode == "1" && s.output != "" }) {
+		t.Fatal("the page stops no plan")
+	}
+	// Otherwise Go leaves a process behind that writes to the home.
+	follow(t, append([]step{{commands: []string{"go telemetry off"}, exitCode: "0"}}, steps...),
+		tftest.RepositoryRoot(), program, newUser(t, program, terraform.Path))
+}
+
+// TestAccRecipes runs each recipe in a copy of its repository. The shop is deployed first.
+func TestAccRecipes(t *testing.T) {
+	t.Parallel()
+	terraform, bin := tftest.Terraform(t), t.TempDir()
+	if out, err := exec.Command("go", "build", "-o", bin, "../cmd/tfassert").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	if err := os.Symlink(terraform.Path, filepath.Join(bin, filepath.Base(terraform.Path))); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"git", "cat"} {
+		if err := os.Symlink(tftest.Tool(t, name), filepath.Join(bin, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, recipe := range strings.Split(readText(t, "../docs/guides/recipes.md"), "\n## ")[1:] {
+		title, _, _ := strings.Cut(recipe, "\n")
+		t.Run(title, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			if err := os.CopyFS(dir, os.DirFS("recipes")); err != nil {
+				t.Fatal(err)
+			}
+			start := []string{"cd shop", "git init", "tfassert deploy"}
+			if strings.Contains(recipe, "<!-- in legacy -->") {
+				start = []string{"cd legacy", "git init"}
+			}
+			steps := stepsOf(t, recipe, t.TempDir())
+			if len(steps) == 0 {
+				t.Fatal("the recipe runs nothing")
+			}
+			follow(t, append([]step{{commands: start, exitCode: "0"}}, steps...), dir, "", append(tftest.Env(t), "PATH="+bin))
+		})
+	}
+}
+
+// follow runs the steps in one shell, with program in the place of terraform.
+func follow(t *testing.T, steps []step, dir, program string, env []string) {
+	t.Helper()
+	scratch := t.TempDir()
 	var script strings.Builder
 	for i, s := range steps {
 		for _, command := range s.commands {
 			command = regexp.MustCompile(`^terraform `).ReplaceAllString(command, program+" ")
-			fmt.Fprintf(&script, "%s >'%s/output%d' 2>&1; printf $? >>'%[2]s/codes%[3]d'\n", command, scratch, i)
+			fmt.Fprintf(&script, "{ %s; } >'%s/output%d' 2>&1; printf $? >>'%[2]s/codes%[3]d'\n", command, scratch, i)
 		}
 	}
-	// Otherwise Go leaves a process behind that writes to the home.
-	shell := exec.Command("sh", "-c", "go telemetry off\n"+script.String())
-	shell.Dir = tftest.RepositoryRoot()
-	shell.Env = newUser(t, program, terraform.Path)
+	shell := exec.Command("sh", "-c", script.String())
+	shell.Dir, shell.Env = dir, env
 	if out, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -56,10 +102,10 @@ func TestAccGettingStarted(t *testing.T) {
 	}
 }
 
-// stepsOf also makes a step of each file that the page says to save.
+// stepsOf also makes a step of each file that the page says to save, or to add to.
 func stepsOf(t *testing.T, page, scratch string) []step {
 	t.Helper()
-	block := regexp.MustCompile("(?s)(?:Save this as `(\\S+)`:\n\n)?(?:<!-- (?:exits (\\d)|from \\S+) -->\n)?```(\\w+)\n(.*?)```\n")
+	block := regexp.MustCompile("(?s)(?:(?:Save this as|[Aa]dd this to) `(\\S+)`:\n\n)?(?:<!-- (?:exits (\\d)|from \\S+) -->\n)?```(\\w+)\n(.*?)```\n")
 	var steps []step
 	for _, match := range block.FindAllStringSubmatch(page, -1) {
 		file, exitCode, language, content := match[1], max(match[2], "0"), match[3], match[4]
@@ -69,7 +115,7 @@ func stepsOf(t *testing.T, page, scratch string) []step {
 			if err := os.WriteFile(saved, []byte(content), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			steps = append(steps, step{commands: []string{fmt.Sprintf("cp '%s' %s", saved, file)}, exitCode: "0"})
+			steps = append(steps, step{commands: []string{fmt.Sprintf("cat '%s' >>%s", saved, file)}, exitCode: "0"})
 		case language == "sh":
 			steps = append(steps, step{commands: strings.Split(strings.TrimSpace(content), "\n"), exitCode: exitCode})
 		case language == "text":
@@ -77,9 +123,6 @@ func stepsOf(t *testing.T, page, scratch string) []step {
 		default:
 			t.Fatalf("the page does not say what to do with:\n%s", content)
 		}
-	}
-	if !slices.ContainsFunc(steps, func(s step) bool { return s.exitCode == "1" && s.output != "" }) {
-		t.Fatal("the page stops no plan")
 	}
 	return steps
 }
@@ -105,7 +148,7 @@ func newUser(t *testing.T, program, terraform string) []string {
 	t.Helper()
 	bin := t.TempDir()
 	tools := map[string]string{program: terraform}
-	for _, name := range []string{"go", "make", "mkdir", "cp"} {
+	for _, name := range []string{"go", "make", "mkdir", "cat"} {
 		tools[name] = tftest.Tool(t, name)
 	}
 	for name, target := range tools {

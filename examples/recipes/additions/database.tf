@@ -1,0 +1,3 @@
+output "port" {
+  value = 5432
+}

@@ -1,0 +1,3 @@
+forbid "no_provisioners" {
+  mode = "provisioner"
+}
