@@ -31,5 +31,5 @@ func tuneCollector() (ballast []byte) {
 		return nil
 	}
 	debug.SetGCPercent(30)
-	return make([]byte, 48<<20)
+	return make([]byte, 128<<20)
 }

@@ -178,6 +178,25 @@ func freshGrowthWorkloads() []workload {
 	})}}
 }
 
+// packSide reviews the first plan of many copies of the service with the built-in pack. Terraform's answer to show is
+// kept in a file, so that the time is ours alone.
+func packSide(l *lab, resources int) side {
+	const resourcesInService = 8
+	l.useAWS()
+	provider, service, _ := strings.Cut(awsService, "}\nresource")
+	copies := max(1, resources/resourcesInService)
+	dir := l.keptFolder(fmt.Sprint("pack-", copies), map[string]string{
+		"main.tf":         provider + "}\n" + repeat(copies, "module \"s%[1]d\" { source = \"./service\" }\n"),
+		"service/main.tf": "resource" + service,
+		"show.sh":         "#!/bin/sh\nif [ $1 = show ]; then exec cat plan.json; fi\nexec terraform \"$@\"\n",
+	}, savePlan+"\nterraform show -json tfplan >plan.json\nchmod +x show.sh")
+	fill(dir, awsRules())
+	script := "TFASSERT_NO_RELAY=1 tfassert review tfplan --terraform ./show.sh --format json"
+	return side{dir: dir, script: script, verify: func(output string) {
+		confirm("findings", strings.Count(output, plantedWarning), copies)
+	}}
+}
+
 func oneRootWorkloads() []workload {
 	peer := func(ours side) side {
 		ours.name, ours.goal = "`plan` and `show -json`, with no review", 1

@@ -30,6 +30,7 @@ func rulesGrowthWorkloads() []workload {
 		grow("review: resources in a relation", 2000, relationSide),
 		grow("review of a saved plan: instances linked through the source", 200, linkedSide),
 		grow("review of a saved plan: module calls, each with a provisioner", 50, moduleCallsSide),
+		grow("review of a saved plan: resources under the AWS pack, without `show`", 200, packSide),
 		grow("review: saved plans", 10, manySavedPlansSide),
 		grow("review: findings in the baseline", 1000, baselineSide),
 		grow("eval: resources", 2000, func(l *lab, n int) side {
