@@ -21,13 +21,13 @@ func TestWhatWasTypedAheadIsDiscarded(t *testing.T) {
 	}
 	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	must(err)
-	defer keyboard.Close()
+	defer func() { _ = keyboard.Close() }()
 	must(unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
 	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
 	must(err)
 	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
 	must(err)
-	defer terminal.Close()
+	defer func() { _ = terminal.Close() }()
 
 	echo := bufio.NewReader(keyboard)
 	typeLine := func(line string) {
