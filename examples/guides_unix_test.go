@@ -50,7 +50,7 @@ func TestAccRecipes(t *testing.T) {
 	if err := os.Symlink(terraform.Path, filepath.Join(bin, filepath.Base(terraform.Path))); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"git", "cat"} {
+	for _, name := range []string{"git", "cat", "sed"} {
 		if err := os.Symlink(tftest.Tool(t, name), filepath.Join(bin, name)); err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +63,10 @@ func TestAccRecipes(t *testing.T) {
 			if err := os.CopyFS(dir, os.DirFS("recipes")); err != nil {
 				t.Fatal(err)
 			}
-			start := []string{"cd shop", "git init", "tfassert deploy"}
+			start := []string{
+				"cd shop", "git init -b main", "git add .", "git -c user.name=test -c user.email=test@example.com commit -m Start",
+				"echo '*.tfstate*' >.git/info/exclude", "tfassert deploy",
+			}
 			if strings.Contains(recipe, "<!-- in legacy -->") {
 				start = []string{"cd legacy", "git init"}
 			}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/logtext"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/addrs"
@@ -85,6 +87,33 @@ func (f diagnosticFilter) heading(d cli.Diagnostic) string {
 	return logtext.Shorten(heading, longest)
 }
 
+// withGateMessage adds the first line of a gate's error_message to its summary, if no secret can be in it.
+// The detail of a probe without a message starts with what the probe has answered.
+func (f diagnosticFilter) withGateMessage(d cli.Diagnostic) cli.Diagnostic {
+	if f.tree == nil || f.tree.Resource(d.Address) == nil {
+		return d
+	}
+	block := f.tree.Resource(d.Address)
+	failure := gate.FailureSummary(block.Type)
+	if failure == "" || !strings.HasPrefix(d.Summary, failure) {
+		return d
+	}
+	message := ""
+	if written := block.Expression("error_message"); block.Type == gate.Assert && f.isFreeOfSecrets(d.Address) {
+		message = d.Detail
+	} else if written != nil {
+		if value, _ := written.Value(nil); value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
+			message = value.AsString()
+		}
+	}
+	line, _, _ := strings.Cut(message, "\n")
+	// One of the block's checks may have a message of its own.
+	if line = strings.TrimRight(line, ". \r"); line != "" && strings.HasPrefix(d.Detail, line) && !strings.Contains(d.Summary, line) {
+		d.Summary += ": " + line
+	}
+	return d
+}
+
 // fixedHeading matches the start of a summary that quotes no value, whoever wrote it. It lists those of gates, and
 // those of Terraform's that look like a provider's.
 var fixedHeading = regexp.MustCompile(`^(` + gateHeadings() +
@@ -152,7 +181,7 @@ func (f diagnosticFilter) list(errs cli.Diagnostics) string {
 	const most = 5
 	var list strings.Builder
 	for _, e := range errs[:min(len(errs), most)] {
-		list.WriteString("\nError: " + f.heading(e))
+		list.WriteString("\nError: " + f.heading(f.withGateMessage(e)))
 		if where := strings.Trim(e.Address+", "+e.Location(), ", "); where != "" {
 			f.known.PublishWords(&where)
 			fmt.Fprintf(&list, " (%s)", where)

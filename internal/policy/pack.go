@@ -90,15 +90,6 @@ func (p *Pack) Files(isWanted func(name string) bool) (files []PackFile, _ error
 	return files, err
 }
 
-// UnreadFiles returns those in the pack's subfolders that look like rules files.
-func (p *Pack) UnreadFiles() (names []string) {
-	if p.Dir == "" {
-		return nil
-	}
-	found, _ := fs.Glob(os.DirFS(p.Dir), "[^.]*/*")
-	return slices.DeleteFunc(found, func(name string) bool { return !IsRulesFile(path.Base(name)) })
-}
-
 // CheckRead refuses a path outside the pack. It is a watcher for [functions.Watched].
 func (p *Pack) CheckRead(_, file string) error {
 	// What does not exist, such as a pattern, is judged by the nearest folder that does.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,10 +16,12 @@ import (
 )
 
 var (
+	// effectType is a string with only two values.
+	effectType    = cty.Capsule("string", reflect.TypeFor[string]())
 	texts         = cty.List(cty.String)
 	principals    = cty.List(cty.Object(map[string]cty.Type{"type": cty.String, "identifiers": texts}))
 	statementType = cty.Object(map[string]cty.Type{
-		"sid": cty.String, "effect": cty.String, "principals": principals, "not_principals": principals,
+		"sid": cty.String, "effect": effectType, "principals": principals, "not_principals": principals,
 		"actions": texts, "not_actions": texts, "resources": texts, "not_resources": texts,
 		"conditions": cty.List(cty.Object(map[string]cty.Type{"test": cty.String, "variable": cty.String, "values": texts})),
 	})
@@ -70,15 +73,23 @@ func (c *statementChecker) typeOf(node hclsyntax.Expression, variables map[strin
 	switch e := expr.Unwrap(node).(type) {
 	case *hclsyntax.BinaryOpExpr:
 		if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
-			c.compare(e.LHS, types[0], e.RHS)
-			c.compare(e.RHS, types[1], e.LHS)
+			c.compare(types[0], e.RHS)
+			c.compare(types[1], e.LHS)
 		}
 	case *hclsyntax.FunctionCallExpr:
 		switch {
 		case e.Name == expr.Statements:
 			return cty.List(statementType)
 		case e.Name == "contains" && len(types) == 2:
-			c.compare(e.Args[0], elementOf(types[0]), e.Args[1])
+			c.compare(elementOf(types[0]), e.Args[1])
+			c.compare(listOf(types[1]), e.Args[0])
+		case e.Name == "lookup" && len(types) > 1:
+			key := hcl.TraverseIndex{Key: expr.Constant(e.Args[1], c.ctx), SrcRange: e.Args[1].Range()}
+			return c.follow(types[0], hcl.Traversal{key})
+		case slices.Contains([]string{"concat", "distinct", "tolist", "toset"}, e.Name) && len(types) > 0:
+			if !slices.ContainsFunc(types, func(other cty.Type) bool { return !other.Equals(types[0]) }) {
+				return types[0]
+			}
 		case e.Name == "flatten" && len(types) == 1 && types[0].IsListType():
 			for types[0].IsListType() {
 				types[0] = types[0].ElementType()
@@ -106,6 +117,10 @@ func listOf(element cty.Type) cty.Type {
 func (c *statementChecker) follow(from cty.Type, steps hcl.Traversal) cty.Type {
 	for _, step := range steps {
 		attribute, isAttribute := step.(hcl.TraverseAttr)
+		if index, isIndex := step.(hcl.TraverseIndex); isIndex && from.IsObjectType() {
+			attribute.Name = expr.Text(index.Key)
+			isAttribute = attribute.Name != ""
+		}
 		switch {
 		case from == cty.NilType || !isAttribute:
 			from = elementOf(from)
@@ -124,21 +139,32 @@ func (c *statementChecker) follow(from cty.Type, steps hcl.Traversal) cty.Type {
 	return from
 }
 
-func (c *statementChecker) compare(part hclsyntax.Expression, partType cty.Type, other hclsyntax.Expression) {
-	if partType == cty.NilType {
+func (c *statementChecker) compare(part cty.Type, other hclsyntax.Expression) {
+	if part == cty.NilType {
 		return
 	}
-	constant := expr.Constant(other, c.ctx)
-	reference, _ := expr.Unwrap(part).(*hclsyntax.ScopeTraversalExpr)
-	switch {
-	case !expr.IsPrimitive(constant):
-	case !constant.Type().Equals(partType):
-		c.diags = append(c.diags, hclfile.Problem(other.Range(), "Impossible value",
-			"This part of a statement is %s, so it never equals this %s.", describe(partType), constant.Type().FriendlyName()))
-	case reference != nil && expr.FirstAttribute(reference.Traversal) == "effect" &&
-		!slices.Contains([]string{"Allow", "Deny"}, constant.AsString()):
-		c.diags = append(c.diags, hclfile.Problem(other.Range(), "Impossible value", `An effect is "Allow" or "Deny".`))
+	if problem := whyNeverEqual(part, expr.Constant(other, c.ctx)); problem != "" {
+		c.diags = append(c.diags, hclfile.Problem(other.Range(), "Impossible value", "%s", problem))
 	}
+}
+
+func whyNeverEqual(part cty.Type, constant cty.Value) string {
+	switch {
+	case part.IsListType() && expr.IsTuple(constant):
+		for _, element := range constant.Elements() {
+			if problem := whyNeverEqual(part.ElementType(), element); problem != "" {
+				return problem
+			}
+		}
+	case !expr.IsPrimitive(constant):
+	case part.Equals(effectType):
+		if constant.Type() != cty.String || !slices.Contains([]string{"Allow", "Deny", ""}, constant.AsString()) {
+			return `An effect is "Allow" or "Deny".`
+		}
+	case !constant.Type().Equals(part):
+		return "This part of a statement is " + describe(part) + ", so it never equals this " + constant.Type().FriendlyName() + "."
+	}
+	return ""
 }
 
 func describe(part cty.Type) string {

@@ -38,6 +38,8 @@ type File struct {
 	parsed map[string]*hcl.File
 	// identities maps the canonical path of each file that was read to its entry in Paths.
 	identities map[string]string
+	// folders holds those whose rules files were all read.
+	folders []string
 	// packFiles holds the files of its packs, by the names that messages have for them.
 	packFiles map[string]*hcl.File
 }

@@ -94,7 +94,7 @@ func (l *loader) decodeHeader(args *hclfile.Arguments, dir string) (included []s
 			args.Reject("include", "cannot be read: %v", err)
 			l.incomplete = true
 		}
-		included = append(included, files...)
+		included, l.file.folders = append(included, files...), append(l.file.folders, resolve(dir, path))
 	}
 	return included
 }

@@ -51,7 +51,7 @@ func (l *loader) addPack(
 	if args.Diags = append(args.Diags, diags...); err != nil || diags.HasErrors() {
 		return err
 	}
-	l.file.Packs = append(l.file.Packs, pack)
+	l.file.Packs, l.file.folders = append(l.file.Packs, pack), append(l.file.folders, pack.Dir)
 
 	var names []string
 	for _, rule := range rules {

@@ -15,7 +15,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +43,7 @@ type Project struct {
 	isolated bool
 	// named holds the files of --rules.
 	named          []string
+	namedFolders   []string
 	flagRules      []*policy.Rule
 	nearest        map[string]lookup
 	workTrees      once.Map[string, string]
@@ -80,7 +80,7 @@ func Open(dir string, sources Sources) (*Project, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.named = append(p.named, files...)
+		p.named, p.namedFolders = append(p.named, files...), append(p.namedFolders, resolve(p.Dir, path))
 	}
 	file, err := p.nearestFile(p.Dir)
 	p.Current = file.chain()
@@ -358,40 +358,6 @@ func (p *Project) InputsOf(f *File) Inputs {
 		}
 	}
 	return inputs
-}
-
-var misspeltFileName = regexp.MustCompile(`(?i)^\.?tf[-_]?asserts?(\.hcl(\.txt|\.hcl|\.json)?|\.tf|\.hlc|\.txt)\s*$`)
-
-// MisnamedFiles returns the files in and above the folders that seem to be meant as a tfassert.hcl, but are not read.
-// All of their rules would be skipped without a word.
-func (p *Project) MisnamedFiles(dirs []string) []string {
-	if p.isolated {
-		return nil
-	}
-	var found []string
-	seen := map[string]bool{}
-	for _, dir := range append(slices.Clip(dirs), p.Dir) {
-		for more := dir != ""; more && !seen[dir]; {
-			seen[dir] = true
-			entries, _ := os.ReadDir(dir)
-			for _, entry := range entries {
-				path := filepath.Join(dir, entry.Name())
-				if misspeltFileName.MatchString(entry.Name()) && !entry.IsDir() && !p.hasRead(path) {
-					found = append(found, p.Show(path))
-				}
-			}
-			dir, more = p.parentInProject(dir)
-			more = more && (p.WorkTree(dir) != "" || Contains(p.Dir, dir))
-		}
-	}
-	slices.Sort(found)
-	return found
-}
-
-func (p *Project) hasRead(path string) bool {
-	identity, _ := canonical(path)
-	files, _ := p.Governing(filepath.Dir(path))
-	return slices.ContainsFunc(files, func(file *File) bool { return file.identities[identity] != "" })
 }
 
 // ShowPosition returns a file and line as [Project.Show] gives the file.

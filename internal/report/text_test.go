@@ -25,18 +25,18 @@ func TestTheLastLineIsTheVerdict(t *testing.T) {
 		broken = append(broken, result.Root{Name: name, Status: result.Failed})
 	}
 	for want, r := range map[string]result.Result{
-		"0 rules, 0 resources: no findings. Passed.":                                                           {Command: "review"},
-		"0 rules, 0 resources: 1 warning. Passed.":                                                             {Command: "review", Review: warning},
-		"0 rules, 0 resources: 1 warning. Do not apply this plan, because of --fail-on warning.":               {Command: "review", Review: warning, FailOn: strict},
-		"2 plans, 0 rules, 0 resources: 1 failed. Do not apply these plans.":                                   {Command: "review", Review: failure, FailOn: strict, Plans: []string{"a", "b"}},
-		"1 root: 1 changed. Passed, with changes to apply.":                                                    {Command: "plan", Roots: changed},
-		"1 root: 1 changed. The run failed, because of --fail-on changes.":                                     {Command: "plan", Roots: changed, FailOn: strict},
-		"1 root: 1 unchanged. Passed, with nothing to apply.":                                                  {Command: "plan", Roots: []result.Root{{Status: result.Unchanged}}},
-		"1 root: 1 applied. Passed.":                                                                           {Command: "apply", Roots: []result.Root{{Status: result.Applied}}},
-		"1 root: 1 novel. The run failed.":                                                                     {Command: "apply", Roots: []result.Root{{Status: "novel"}}},
-		"4 roots: 4 failed (a, b, c and 1 more). The run failed.":                                              {Command: "deploy", Roots: broken},
-		"1 root: 1 waiting. Passed so far, but 1 root was not reviewed as it will be once others are applied.": {Command: "plan", Roots: []result.Root{{Status: result.Waiting}}},
-		"0 roots. Findings: 1 failed. The run failed.":                                                         {Command: "plan", Review: failure},
+		"0 rules, 0 resources: no findings. Passed.":                                              {Command: "review"},
+		"0 rules, 0 resources: 1 warning. Passed.":                                                {Command: "review", Review: warning},
+		"0 rules, 0 resources: 1 warning. Do not apply this plan, because of --fail-on warning.":  {Command: "review", Review: warning, FailOn: strict},
+		"2 plans, 0 rules, 0 resources: 1 failed. Do not apply these plans.":                      {Command: "review", Review: failure, FailOn: strict, Plans: []string{"a", "b"}},
+		"1 root: 1 changed. Passed, with changes to apply.":                                       {Command: "plan", Roots: changed},
+		"1 root: 1 changed. The run failed, because of --fail-on changes.":                        {Command: "plan", Roots: changed, FailOn: strict},
+		"1 root: 1 unchanged. Passed, with nothing to apply.":                                     {Command: "plan", Roots: []result.Root{{Status: result.Unchanged}}},
+		"1 root: 1 applied. Passed.":                                                              {Command: "apply", Roots: []result.Root{{Status: result.Applied}}},
+		"1 root: 1 novel. The run failed.":                                                        {Command: "apply", Roots: []result.Root{{Status: "novel"}}},
+		"4 roots: 4 failed (a, b, c and 1 more). The run failed.":                                 {Command: "deploy", Roots: broken},
+		"1 root: 1 waiting. Passed so far. Once others are applied, 1 root needs another review.": {Command: "plan", Roots: []result.Root{{Status: result.Waiting}}},
+		"0 roots. Findings: 1 failed. The run failed.":                                            {Command: "plan", Review: failure},
 	} {
 		if got := render(t, Text, &r); !strings.HasSuffix("\n"+got, "\n"+want+"\n") {
 			t.Errorf("want the last line %q, got:\n%s", want, got)
@@ -220,11 +220,12 @@ func TestFindingsFitATerminalAndLoseNoWord(t *testing.T) {
 	for range reporttest.Rounds(50) {
 		r := reporttest.LargeRun(2, 3)
 		for i := range r.Findings {
-			r.Findings[i].Message = strings.Repeat("module.network.", random.IntN(4)) + "a.b" + strings.Repeat(" is ::error::wrong", random.IntN(30))
+			r.Findings[i].Message = strings.Repeat("module.network.", random.IntN(4)) + `a.b["x y"]` + strings.Repeat(" is ::error::wrong", random.IntN(30))
 		}
 		var narrow, wide strings.Builder
 		writeFindings(&narrow, r, Options{Columns: 80})
 		writeFindings(&wide, r, Options{})
+		reporttest.WantAll(t, narrow.String(), `a.b["x y"]`)
 		for line := range strings.Lines(narrow.String()) {
 			// Disarming a command adds one column.
 			if len(line) > 82 || strings.HasPrefix(strings.TrimSpace(line), "::") {

@@ -95,8 +95,8 @@ func runConclusion(r *result.Result) string {
 	case !r.Passed():
 		return "The run failed" + failOnNote(r) + "."
 	case open > 0:
-		return fmt.Sprintf("Passed so far, but %s %s reviewed as %s will be once others are applied.",
-			count(open, "root"), agree(open, "was not", "were not"), agree(open, "it", "they"))
+		return fmt.Sprintf("Passed so far. Once others are applied, %s %s another review.",
+			count(open, "root"), agree(open, "needs", "need"))
 	case r.Command != "plan":
 		return "Passed."
 	case r.HasChanges():

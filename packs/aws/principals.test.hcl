@@ -42,3 +42,11 @@ test "a function names its callers" {
 
   expect = { public_lambda_permission = ["aws_lambda_permission.open"] }
 }
+
+test "a key that is still to be filled in could be any" {
+  rules = ["public_policy"]
+  resource "aws_sqs_queue_policy" "template" { after = { policy = jsonencode({ Statement = [{ _WHO_ = "*", Resource = unknown }] }) } }
+
+  expect         = {}
+  expect_unknown = { public_policy = ["aws_sqs_queue_policy.template"] }
+}

@@ -31,3 +31,8 @@ waive "few_replicas" {
   reason  = "The shop is overloaded."
   expires = "2099-01-31"
 }
+
+waive "removed_root" {
+  address = "app/dev"
+  reason  = "Destroyed, and its state is empty."
+}

@@ -1,3 +1,4 @@
-forbid "no_provisioners" {
-  mode = "provisioner"
+forbid "no_scripts" {
+  description = "No plan shows what a provisioner does."
+  mode        = "provisioner"
 }

@@ -17,6 +17,7 @@ forbid "keep_databases" {
 }
 
 forbid "few_replicas" {
-  roots = ["app/*"]
-  where = try(argument(resource, "input").replicas, 0) > 5
+  roots         = ["app/*"]
+  where         = try(argument(resource, "input").replicas, 0) > 5
+  error_message = "${resource.address} has more than five replicas."
 }

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -63,12 +64,14 @@ func KeepEnd(text string, columns int) string {
 	return ellipsis
 }
 
-// Wrap breaks a line at spaces so that it fits, and indents what it carries over. It breaks no word, and nothing at all
-// if columns is 0.
+var wordAndSpace = regexp.MustCompile(`(?:\["[^"]*"\]|[^ ])* ?`)
+
+// Wrap breaks a line at spaces so that it fits, and indents what it carries over. It breaks no word and no
+// instance key, and nothing at all if columns is 0.
 func Wrap(line string, columns int, indent string) (lines []string) {
 	var current strings.Builder
 	used, hasWord := 0, false
-	for word := range strings.SplitAfterSeq(line, " ") {
+	for _, word := range wordAndSpace.FindAllString(line, -1) {
 		width := Width(strings.TrimSuffix(word, " "))
 		if columns > 0 && hasWord && width > 0 && used+width > columns {
 			lines = append(lines, strings.TrimRight(current.String(), " "))

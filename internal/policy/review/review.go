@@ -56,7 +56,7 @@ func Review(governing policy.Policy, p *plan.Plan, facts Facts) (result.Review, 
 			return result.Review{}, err
 		}
 		mistakes, attributes := typos.checkAttributes(rule)
-		out.Findings = append(out.Findings, slices.Concat(tallies[i].findings, count, mistakes)...)
+		out.Findings = append(out.Findings, slices.Concat(tallies[i].findings, count, mistakes, movedAway(rule, p))...)
 		out.Selectors = append(out.Selectors, slices.Concat(attributes, typos.checkSelectors(rule))...)
 	}
 	out.Findings = append(out.Findings, builtInFindings(in)...)

@@ -56,7 +56,9 @@ func TestActions(t *testing.T) {
 	} {
 		t.Run(selector, func(t *testing.T) {
 			t.Parallel()
-			wantFindings(t, judge(t, `forbid "a" {;`+selector+`;}`, everyAction()...), name, strings.Fields(want)...)
+			reviewed := judge(t, `forbid "a" {;`+selector+`;}`, everyAction()...)
+			reviewed.Findings = slices.DeleteFunc(reviewed.Findings, func(f result.Finding) bool { return f.Rule != "a" })
+			wantFindings(t, reviewed, name, strings.Fields(want)...)
 		})
 	}
 }

@@ -63,6 +63,26 @@ func (n checkedName) selector(shown string, matched bool, near string) result.Se
 		n.kind, shown, near, n.rule.Name))
 }
 
+// movedAway warns of each resource that a plan moves from an address of the rule to one that the rule does not select.
+// In later plans, nothing shows that the rule was meant for it.
+func movedAway(rule *policy.Rule, p *plan.Plan) (findings []result.Finding) {
+	if rule.Addresses == nil {
+		return nil
+	}
+	for _, r := range p.Resources {
+		if r.PreviousAddress == "" || !r.Exists() || !rule.Selects(r) {
+			continue
+		}
+		i := slices.IndexFunc(rule.Addresses, func(pattern addrs.Pattern) bool { return pattern.Match(r.PreviousAddress) })
+		if i >= 0 && !slices.ContainsFunc(rule.Addresses, func(pattern addrs.Pattern) bool { return pattern.Match(r.Address) }) {
+			message := fmt.Sprintf("%s moves to %s, where the rule %s no longer covers it. Add the new address to the rule.",
+				r.PreviousAddress, r.Address, rule.Name)
+			findings = append(findings, *checkedName{rule: rule}.nearMiss(string(rule.Addresses[i]), message).Finding)
+		}
+	}
+	return findings
+}
+
 // selectorsOf returns the types, providers and addresses that a rule names.
 func selectorsOf(rule *policy.Rule) (names []checkedName) {
 	if rule.Severity == gate.None || !rule.MayHaveTypos() {

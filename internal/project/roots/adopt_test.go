@@ -111,12 +111,13 @@ func TestAReadmeTouchesOnlyWhatIsKnownToReadIt(t *testing.T) {
 	folders := files{
 		"site/main.tf":      localBackend + `resource "a_b" "c" { dir = "${path.module}/www" }`,
 		"bare_site/main.tf": localBackend + `resource "a_b" "c" { dir = "www" }`, "no_site/main.tf": localBackend,
+		"far_site/main.tf": localBackend + `resource "a_b" "c" { dir = "${path.module}/../no_site/www" }`,
 	}
 	r := newRepository(t, folders)
 	for file := range folders {
 		r.write(files{strings.Replace(file, "main.tf", "www/README.md", 1): "new"})
 	}
-	r.wantRoots(sinceMain, name, "site", "bare_site")
+	r.wantRoots(sinceMain, name, "site", "bare_site", "far_site")
 
 	r = newRepository(t, content)
 	for file := range content {

@@ -130,10 +130,6 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 	for _, file := range e.catalog.filesOf(roots) {
 		scope.RulesFiles = append(scope.RulesFiles, file.Paths...)
 		for _, used := range file.Packs {
-			if unread := used.UnreadFiles(); len(unread) > 0 && !slices.Contains(scope.Packs, used.Name) {
-				scope.Notes = append(scope.Notes,
-					"The pack "+used.Name+" has files in subfolders, which were not read: "+firstFew(unread)+".")
-			}
 			scope.Packs = append(scope.Packs, used.Name)
 		}
 	}
@@ -144,6 +140,9 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 	var dirs []string
 	for _, root := range roots {
 		dirs = append(dirs, root.Dir)
+	}
+	if unread := e.project.UnreadInSubfolders(e.catalog.filesOf(roots)); unread != nil {
+		scope.Notes = append(scope.Notes, "Subfolders of rules are not read, so these were not: "+firstFew(unread)+".")
 	}
 	for _, path := range e.project.MisnamedFiles(dirs) {
 		scope.Notes = append(scope.Notes, path+" was not read: a rules file must be named "+project.FileName+".")

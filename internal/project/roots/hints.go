@@ -37,7 +37,7 @@ func hintsFor(p *project.Project, roots []*Root, terragrunt []string) (hints []r
 	}
 
 	add("workspaces", (*Root).lacksWorkspace, func(*Root) string {
-		return "These roots seem to use workspaces, but would be planned in the default one. " +
+		return "These roots seem to use workspaces, but would be planned only in the one that is selected. " +
 			"Declare a root for each workspace."
 	})
 	add("backend", (*Root).lacksBackendSettings, func(first *Root) string {
@@ -65,10 +65,12 @@ func firstFew(names []string) string {
 	return logtext.List(names, "and", 3)
 }
 
-// lacksWorkspace reports whether a root is in the default workspace, although its files provide for others.
+// lacksWorkspace reports whether it is left to the checkout which of several workspaces a root is planned in.
 func (r *Root) lacksWorkspace() bool {
-	return r.Workspace == "" && r.backend.Workspace == "default" &&
-		(r.backend.ExpectsWorkspaces() || r.Tree.Module.ReadsWorkspace())
+	if r.backend.Workspace != "default" {
+		return r.Workdir.Getenv("TF_WORKSPACE") == "" && !r.Tree.Module.RunsRemotely()
+	}
+	return r.Workspace == "" && (r.backend.ExpectsWorkspaces() || r.Tree.Module.ReadsWorkspace())
 }
 
 func (r *Root) lacksBackendSettings() bool {

@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -218,12 +219,12 @@ func (m *mergeBase) reportAbandoned() {
 		if !isCovered {
 			continue
 		}
+		waive := fmt.Sprintf("waive %s with address = %q.", policy.RemovedRoot, root.Name)
 		message := root.Name + " was a root at the merge base and is gone, " +
-			"so nothing manages the resources in its state. " +
-			"Bring it back and remove its resources first, or waive " + policy.RemovedRoot + " for it."
+			"so nothing manages what is left in its state. Destroy that first, and then " + waive
 		if m.present.catalog.byName[root.Name] != nil {
 			message = root.Name + " had another state at the merge base. " +
-				"Correct its backend or, once you have moved that state, waive " + policy.RemovedRoot + " for it."
+				"Correct its backend or, once you have moved that state, " + waive
 		}
 		m.findings = append(m.findings, m.removed(root.Name, message, root.Tree))
 	}

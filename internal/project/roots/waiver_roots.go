@@ -16,7 +16,10 @@ import (
 // checkWaiversNameRoots rejects a waiver without roots in a file that governs several, since they may use the same
 // addresses. The project's roots count whether or not they are chosen, so a run of one agrees with a run of all.
 func (e *explorer) checkWaiversNameRoots(files []*project.File, chosen []*Root) error {
-	lacksRoots := func(waiver *policy.Waiver) bool { return waiver.Roots.Patterns == nil }
+	lacksRoots := func(waiver *policy.Waiver) bool {
+		// The address of a removed root is its name, which roots could no longer match.
+		return waiver.Roots.Patterns == nil && (waiver.Rule != policy.RemovedRoot || waiver.Addresses == nil)
+	}
 	for _, file := range files {
 		if !slices.ContainsFunc(file.Waivers, lacksRoots) {
 			continue

@@ -19,14 +19,16 @@ func (r *Resource) IsBlankGate() bool {
 
 // withBlanksUnknown keeps a rule from judging a gate's blanks as if they were its arguments.
 func (r *Resource) withBlanksUnknown() *Resource {
-	if !r.IsBlankGate() {
+	// A gate that fails keeps all but its message.
+	isBlank := r.IsBlankGate()
+	if !isBlank && (!r.IsGate() || r.Mode != addrs.Managed || r.after.Member("error_message").Text() != gate.NotKept) {
 		return r
 	}
 	mask := []byte("{")
 	for name, value := range r.after.Members() {
 		isKept := string(name) == "passed" || string(name) == "failed" || string(name) == "triggers" ||
 			string(name) == "when" && value.Text() != gate.NotKept
-		if !isKept && !value.IsNull() {
+		if !isKept && !value.IsNull() && (isBlank || string(name) == "error_message") {
 			mask = fmt.Appendf(mask, "%q:true,", name)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/report/result"
 )
 
-const onlyForDestroy = "That is meant only for a destroy."
+const onlyForDestroy = "Only a destroy may go on so without a waiver."
 
 // failedGates reports each error of a gate that max_severity lowered, or may have.
 func failedGates(in Input, gates []*gateInstance) (findings []result.Finding) {

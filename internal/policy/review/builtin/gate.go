@@ -83,7 +83,9 @@ func plannedGate(in Input, resource *plan.Resource) *gateInstance {
 	}
 	g.marked = resource.Select(plan.After, gateAttributes)
 	if g.isBlank && !expr.Field(g.marked, "passed").RawEquals(cty.True) {
-		g.marked = withWrittenArguments(in, resource, g.marked)
+		g.marked = withWrittenArguments(in, resource, g.marked, "condition", "checks", "severity", "error_message")
+	} else if g.form == gate.Resource && isFalse(expr.Field(g.marked, "passed")) {
+		g.marked = withWrittenArguments(in, resource, g.marked, "error_message")
 	}
 	g.value, _ = g.marked.UnmarkDeep()
 	switch {
@@ -105,9 +107,9 @@ func runsAtApply(resource *plan.Resource) bool {
 }
 
 // withWrittenArguments fills in the blanks of a gate from the configuration.
-func withWrittenArguments(in Input, resource *plan.Resource, blank cty.Value) cty.Value {
+func withWrittenArguments(in Input, resource *plan.Resource, blank cty.Value, names ...string) cty.Value {
 	attributes := blank.AsValueMap()
-	for _, name := range []string{"condition", "checks", "severity", "error_message"} {
+	for _, name := range names {
 		if _, exists := attributes[name]; !exists {
 			continue
 		}

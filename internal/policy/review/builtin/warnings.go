@@ -31,6 +31,8 @@ func gateWarnings(in Input, gates []*gateInstance) (findings []result.Finding) {
 	for _, g := range gates {
 		failed := g.failedChecks(gate.Warning)
 		switch {
+		case in.Observed && in.IsTargeted && !unreported[g.address]:
+			// Outside the target, the plan has only the verdict of an earlier run.
 		case len(failed) > 0:
 			message := wording.Sentences(g.address+" failed"+g.checkNames(failed)+".", g.message(in.Plan, failed[0]))
 			findings = append(findings, warning(policy.GateWarning, g.address, message))

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -142,9 +143,9 @@ func statementOfBlock(block cty.Value) cty.Value {
 	}
 	statement := map[string]cty.Value{
 		"sid": textOr(attributeOf(block, "sid"), ""), "effect": textOr(attributeOf(block, "effect"), "Allow"),
-		"conditions": eachOf(attributeOf(block, "condition"), func(c cty.Value) cty.Value {
+		"conditions": mergeConditions(eachOf(attributeOf(block, "condition"), func(c cty.Value) cty.Value {
 			return newCondition(attributeOf(c, "test"), attributeOf(c, "variable"), texts(c, "values"))
-		}),
+		})),
 	}
 	for name := range statementLists {
 		statement[name] = texts(block, name)
@@ -157,11 +158,42 @@ func statementOfBlock(block cty.Value) cty.Value {
 	return cty.ObjectVal(statement)
 }
 
+// mergeConditions does as the provider does: blocks with one test and variable become one, in which any value will do.
+func mergeConditions(blocks cty.Value) cty.Value {
+	if !blocks.IsKnown() || blocks.LengthInt() < 2 {
+		return blocks
+	}
+	var merged []cty.Value
+	positions := map[[2]string]int{}
+	for _, block := range blocks.Elements() {
+		test, isTestKnown := textOf(block.GetAttr("test"))
+		variable, isVariableKnown := textOf(block.GetAttr("variable"))
+		if !isTestKnown || !isVariableKnown {
+			return cty.DynamicVal
+		}
+		at, isRepeated := positions[[2]string{test, variable}]
+		if !isRepeated {
+			positions[[2]string{test, variable}], merged = len(merged), append(merged, block)
+			continue
+		}
+		values, earlier, later := cty.DynamicVal, merged[at].GetAttr("values"), block.GetAttr("values")
+		if earlier.IsKnown() && later.IsKnown() {
+			values = cty.TupleVal(slices.Concat(earlier.AsValueSlice(), later.AsValueSlice()))
+		}
+		merged[at] = newCondition(cty.StringVal(test), cty.StringVal(variable), values)
+	}
+	return cty.TupleVal(merged)
+}
+
 // StatementsIn returns the statements of a decoded policy, which may be null or partly unknown.
 func StatementsIn(document cty.Value) cty.Value {
 	list := attributeOf(document, "Statement")
 	// An unknown element may stand for several in a template, and anything but an object is no policy.
-	isObject := func(value cty.Value) bool { return value.IsKnown() && isMapping(value.Type()) }
+	// A key that is a token may yet be replaced by any other.
+	isObject := func(value cty.Value) bool {
+		return value.IsKnown() && isMapping(value.Type()) &&
+			(value.IsNull() || !slices.ContainsFunc(slices.Collect(maps.Keys(value.AsValueMap())), hasToken))
+	}
 	if list = eachOf(list, asItIs); !list.IsKnown() || !allAre(isObject, list.AsValueSlice()) ||
 		!document.IsNull() && !isObject(document) {
 		return cty.DynamicVal
@@ -182,6 +214,10 @@ func StatementsIn(document cty.Value) cty.Value {
 		}
 		return cty.ObjectVal(statement)
 	})
+}
+
+func hasToken(key string) bool {
+	return strings.Contains(key, "_") || token.MatchString(key)
 }
 
 func principalsIn(principal cty.Value) cty.Value {

@@ -1,0 +1,71 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
+)
+
+// This file finds what looks like rules and was not read, so that a report can say so.
+
+var misspeltFileName = regexp.MustCompile(`(?i)^\.?tf[-_]?asserts?(\.hcl(\.txt|\.hcl|\.json)?|\.tf|\.hlc|\.txt)\s*$`)
+
+// MisnamedFiles returns the files in and above the folders that seem to be meant as a tfassert.hcl, but are not read.
+// All of their rules would be skipped without a word.
+func (p *Project) MisnamedFiles(dirs []string) []string {
+	if p.isolated {
+		return nil
+	}
+	var found []string
+	seen := map[string]bool{}
+	for _, dir := range append(slices.Clip(dirs), p.Dir) {
+		for more := dir != ""; more && !seen[dir]; {
+			seen[dir] = true
+			entries, _ := os.ReadDir(dir)
+			for _, entry := range entries {
+				path := filepath.Join(dir, entry.Name())
+				if misspeltFileName.MatchString(entry.Name()) && !entry.IsDir() && !p.hasRead(path) {
+					found = append(found, p.Show(path))
+				}
+			}
+			dir, more = p.parentInProject(dir)
+			more = more && (p.WorkTree(dir) != "" || Contains(p.Dir, dir))
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+func (p *Project) hasRead(path string) bool {
+	identity, _ := canonical(path)
+	files, _ := p.Governing(filepath.Dir(path))
+	return slices.ContainsFunc(files, func(file *File) bool { return file.identities[identity] != "" })
+}
+
+// UnreadInSubfolders returns the rules files one level below each folder of --rules, of include and of a pack.
+func (p *Project) UnreadInSubfolders(files []*File) (unread []string) {
+	folders, isRead := slices.Clone(p.namedFolders), map[string]bool{}
+	for _, file := range files {
+		folders = append(folders, file.folders...)
+		for identity := range file.identities {
+			isRead[identity] = true
+		}
+		for _, pack := range file.Packs {
+			isRead[pack.Dir] = true
+		}
+	}
+	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		found, _ := fs.Glob(os.DirFS(folder), "[^.]*/*")
+		for _, name := range found {
+			path, _ := canonical(filepath.Join(folder, name))
+			if base := filepath.Base(name); policy.IsRulesFile(base) && base != FileName && !isRead[path] && !isRead[filepath.Dir(path)] {
+				unread = append(unread, p.Show(path))
+			}
+		}
+	}
+	return unread
+}
