@@ -202,27 +202,30 @@ func TestAccEncryptedErroredStateCanBePushed(t *testing.T) {
 	}
 	b := newBackend(t)
 	b.setReadOnly(true)
-	p := newProject(t, files{"tfassert.hcl": b.products(`["a"]`), "app/main.tf": httpBackend + data("x", "1") + `
+	p := newProject(t, files{"tfassert.hcl": b.products(`["a"]`), "app/key.tfvars": `passphrase = "correct-horse-battery-staple"`,
+		"app/main.tf": httpBackend + data("x", "1") + `
+variable "passphrase" { sensitive = true }
 terraform {
   encryption {
     key_provider "pbkdf2" "k" {
-      passphrase = "correct-horse-battery-staple"
+      passphrase = var.passphrase
       iterations = 200000
     }
     method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
     state { method = method.aes_gcm.m }
   }
 }`})
-	advice := strings.Split(p.run(1, "deploy").result().Roots[0].Message, "\n")
+	advice := strings.Split(p.run(1, "deploy", "--", "-var-file=key.tfvars").result().Roots[0].Message, "\n")
 	b.setReadOnly(false)
-	shell := exec.Command(tftest.Tool(t, "sh"), "-ec", strings.Join(advice[1:len(advice)-1], "\n"))
-	shell.Dir = p.path("app")
+	shell := exec.Command(tftest.Tool(t, "sh"), "-ec",
+		`tfassert() { "$0" `+asTfassert+` "$@"; };`+strings.Join(advice[1:len(advice)-1], "\n"), os.Args[0])
+	shell.Dir = p.Dir
 	shell.Env = append(slices.Clone(p.Env), "TF_VAR_product=a", "PATH="+filepath.Dir(p.terraform)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	if out, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %v\n%s", advice, err, out)
 	}
 	must(t, os.Remove(p.path("app/errored.tfstate")))
-	p.run(0, "plan").roots("app/a=unchanged")
+	p.run(0, "plan", "--", "-var-file=key.tfvars").roots("app/a=unchanged")
 }
 
 func TestAccHeldLockIsNamed(t *testing.T) {

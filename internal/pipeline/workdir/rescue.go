@@ -154,6 +154,6 @@ func (r *Runner) pushEncrypted(file string) string {
 		rescue("init", "-reconfigure"),
 		"(umask 077; " + rescue("state", "pull") + " > " + inRoot(decrypted) + ")",
 		"rm " + inRoot(override),
-		r.commandLine("state", "push", decrypted) + " && rm -r " + inRoot(dataDir),
+		r.commandLine(slices.Concat([]string{"state", "push"}, varFiles, []string{decrypted})...) + " && rm -r " + inRoot(dataDir),
 	}, "\n") + "\n"
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/cli"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/lockfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/relay"
 )
@@ -165,7 +166,7 @@ func (r *Runner) Apply(ctx context.Context, file store.PlanFile, reviewed store.
 		flags = slices.Concat(r.variables(), flags)
 	}
 	if r.spec.Module.EvaluatesEarly && takesVariablesFromEnv.MatchString(r.version) {
-		workdir = workdir.With(flags.AsEnvironment()...)
+		workdir = workdir.With(r.asEnvironment(flags)...)
 		flags = slices.DeleteFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-var") })
 	}
 
@@ -200,6 +201,26 @@ func (r *Runner) Apply(ctx context.Context, file store.PlanFile, reviewed store.
 			"plan again to see what is left."
 	}
 	return cmp.Or(r.reportUnsavedState(transcript), error(failure))
+}
+
+// asEnvironment returns the values of some -var and -var-file flags as environment variables. It leaves out what those
+// cannot hold, which OpenTofu then asks for if it needs it.
+func (r *Runner) asEnvironment(flags cli.Flags) (entries []string) {
+	tree, err := r.spec.Source()
+	if err != nil {
+		return nil
+	}
+	root := config.Root{Dir: r.spec.Workdir.Dir, Variables: flags.Assignments()}
+	given, _ := root.GivenVariables(tree.Module)
+	for name, value := range config.InOrder(given) {
+		if !value.IsWhollyKnown() || value.IsNull() {
+			continue
+		}
+		if text, err := tree.Module.VariableText(name, value); err == nil {
+			entries = append(entries, "TF_VAR_"+name+"="+text)
+		}
+	}
+	return entries
 }
 
 // takesVariablesFromEnv matches the versions that need variables to apply a saved plan, and reject them as flags.

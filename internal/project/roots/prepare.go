@@ -142,7 +142,7 @@ func (p *preparer) readModules(root *Root, sharesDataDir bool, invocation Invoca
 			return nil, err
 		}
 		return eval.Load(&p.loader, config.Root{
-			Dir: root.Dir, Product: product, Env: root.Workdir.Env, Variables: variableFlags(root.planFlags),
+			Dir: root.Dir, Product: product, Env: root.Workdir.Env, Variables: root.planFlags.Assignments(),
 			Workspace: cmp.Or(root.Workdir.SelectedWorkspace(ownsDataDir(module)), "default"),
 		})
 	}
@@ -185,18 +185,6 @@ func productsDiffer(tree *config.Tree) bool {
 		}
 	}
 	return tree.Module.Encrypted
-}
-
-func variableFlags(flags cli.Flags) (variables []config.VariableFlag) {
-	for _, flag := range flags.Variables() {
-		if file, isFile := strings.CutPrefix(flag, "-var-file="); isFile {
-			variables = append(variables, config.VariableFlag{File: file})
-		} else {
-			name, value, _ := strings.Cut(strings.TrimPrefix(flag, "-var="), "=")
-			variables = append(variables, config.VariableFlag{Name: name, Value: value})
-		}
-	}
-	return variables
 }
 
 // findStates sets the identity of the root's own state, and of each that it reads.

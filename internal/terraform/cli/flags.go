@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-shellwords"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
 )
 
 // Flags are the user's flags for a command, each in one word with one dash, such as "-var=a=b".
@@ -161,13 +163,17 @@ func (f Flags) Variables() Flags {
 	})
 }
 
-// AsEnvironment returns the -var flags as environment variables.
-func (f Flags) AsEnvironment() []string {
-	entries := f.Values("-var")
-	for i, assignment := range entries {
-		entries[i] = "TF_VAR_" + assignment
+// Assignments returns the -var and -var-file flags, in their order.
+func (f Flags) Assignments() (variables []config.VariableFlag) {
+	for _, flag := range f.Variables() {
+		if file, isFile := strings.CutPrefix(flag, "-var-file="); isFile {
+			variables = append(variables, config.VariableFlag{File: file})
+		} else {
+			name, value, _ := strings.Cut(strings.TrimPrefix(flag, "-var="), "=")
+			variables = append(variables, config.VariableFlag{Name: name, Value: value})
+		}
 	}
-	return entries
+	return variables
 }
 
 // WithoutVariables returns the flags less those that give a value to one of the named variables.
