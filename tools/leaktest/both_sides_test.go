@@ -72,7 +72,7 @@ resource "terraform_data" "copies" {
 		s.wantPublished("In prod or production, create no input like prod: true.", "PUBLICNAME",
 			" will perform the following actions", `resource "terraform_data" "unrelated"`, "(known after apply)", " to change, ")
 		if s.round == 1 {
-			s.wantPublished("+ create\n", "+ input  = {", `stage     = "prod"`, "protected = true", `text      = "false"`)
+			s.wantPublished("+   create\n", "+ input  = {", `stage     = "prod"`, "protected = true", `text      = "false"`)
 		}
 	}
 }
