@@ -50,8 +50,8 @@ func newRepository(t *testing.T, bin, pipeline string, roots ...string) *reposit
 	for _, root := range roots {
 		commit(t, r.origin, root+"/main.tf", r.backendOf(root)+`
 			variable "secret" { sensitive = true }
-			variable "ROLE" { default = "" }
-			resource "terraform_data" "first" { triggers_replace = [var.secret, var.ROLE] }`)
+			variable "ROLE_PLAN" { default = "" }
+			resource "terraform_data" "first" { triggers_replace = [var.secret, var.ROLE_PLAN] }`)
 	}
 	return r
 }

@@ -46,8 +46,10 @@ func eachSystem(t *testing.T, dir string, roots []string, test func(team)) {
 	} {
 		t.Run(system.name, func(t *testing.T) {
 			t.Parallel()
-			// Signing in sets a variable that the roots keep.
-			pipeline := strings.ReplaceAll(readFile(t, filepath.Join(dir, system.file)), "CLOUD_ROLE", "TF_VAR_ROLE")
+			// Signing in sets a variable that the roots keep. Each job has its own, since OpenTofu rejects another
+			// value at apply. Azure would put the name in upper case.
+			const variable = "TF_VAR_ROLE_`echo $TFASSERT_JOB | tr a-z A-Z`"
+			pipeline := strings.ReplaceAll(readFile(t, filepath.Join(dir, system.file)), "CLOUD_ROLE", variable)
 			test(team{newRepository(t, bin, pipeline, roots...), system})
 		})
 	}
