@@ -104,10 +104,12 @@ func manySavedPlansSide(l *lab, plans int) side {
 // baselineSide passes only because the baseline holds every finding.
 func baselineSide(l *lab, findings int) side {
 	p := syntheticPlan{resources: 2 * findings, faultEvery: 1}
-	s := reviewSide(l, p, "baseline = \"known.baseline\"\n"+threeRules, "text")
+	// A baseline holds no deletion.
+	const rules = "baseline = \"known.baseline\"\n" + `waive "keep_databases" { reason = "Agreed." }` + threeRules
+	s := reviewSide(l, p, rules, "text")
 	l.sh(s.dir, "tfassert review plan.json --write-baseline", 0)
 	entries := syntheticAddress.FindAllString(read(filepath.Join(s.dir, "known.baseline")), -1)
-	confirm("entries in the baseline", len(entries), len(p.faults()))
+	confirm("entries in the baseline", len(entries), strings.Count(strings.Join(p.faults(), " "), "aws_instance."))
 	s.exitCode, s.verify = 0, nil
 	return s
 }
