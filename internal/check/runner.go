@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/process"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/redact"
 )
 
@@ -76,8 +77,8 @@ func (r *Runner) RunCommands(ctx context.Context, c Commands) map[string]Outcome
 	)
 	for name, args := range c.ByName {
 		running.Go(func() {
-			// A secret may hold a slash, so it is masked before the path is cut.
-			program := filepath.Base(b.secrets.Hide(args[0], maskText))
+			// A secret may hold a slash or a space, so it is masked before the name is cut.
+			program := filepath.Base(process.ShownProgram(b.secrets.Hide(args[0], maskText), c.WorkingDir))
 			outcome := b.check(ctx, program, commandProbe{block: b, spec: &c, args: args, env: env}.run)
 			mu.Lock()
 			defer mu.Unlock()

@@ -7,7 +7,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/regularfile"
@@ -27,11 +26,12 @@ func (p place) explainNotOnPath(name string) error {
 	if i := slices.IndexFunc(p.candidates(name), regularfile.Is); i >= 0 && p.searchPath == os.Getenv("PATH") {
 		return explainUnusable(p.candidates(name)[i])
 	}
-	fix := "Install it, or give its full path."
-	if strings.ContainsAny(name, " \t") {
-		fix = `No shell splits a command: give each argument as an element of its own, or write ["sh", "-ec", "..."].`
-	}
-	return problem("The program %q was not found on PATH. %s\n\n%s", name, fix, p.describePath())
+	return problem("The program %q was not found on PATH. Install it, or give its full path.\n\n%s", name, p.describePath())
+}
+
+func explainUnsplit() error {
+	return problem("The first element has white space, and no program has that whole name or path. " +
+		`No shell splits a command: give each argument as an element of its own, or write ["sh", "-ec", "..."].`)
 }
 
 func (p place) describePath() string {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // prepare finds the directory and the program, and refuses a command that cannot work.
@@ -28,7 +30,9 @@ func prepare(command Command) (*exec.Cmd, error) {
 	}
 	place := place{dir: dir, searchPath: Getenv(env, "PATH")}
 	program, err := place.locate(command.Args[0])
-	if err != nil {
+	if name := command.Args[0]; err != nil && ShownProgram(name, dir) != name {
+		return nil, explainUnsplit()
+	} else if err != nil {
 		return nil, err
 	}
 	if err := place.vetScript(program, command.Args[1:]); err != nil {
@@ -38,6 +42,19 @@ func prepare(command Command) (*exec.Cmd, error) {
 		env = append(slices.Clip(env), "PWD="+dir)
 	}
 	return &exec.Cmd{Path: program, Args: command.Args, Dir: dir, Env: env}, nil
+}
+
+// ShownProgram returns a program's name as a message may give it. If the name has white space and is no file in dir,
+// the rest is most likely its arguments, which can hold a secret.
+func ShownProgram(name, dir string) string {
+	end := strings.IndexFunc(name, unicode.IsSpace)
+	if end < 0 {
+		return name
+	}
+	if _, err := os.Stat(place{dir: cmp.Or(dir, ".")}.resolve(name)); err == nil {
+		return name
+	}
+	return name[:end]
 }
 
 // place is where a child looks for programs. exec.LookPath alone would use our directory and our PATH.

@@ -72,6 +72,9 @@ func TestProgramIsFoundFromTheChildsDirectoryAndPath(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "it's a dir")
 	name := copyChild(t, filepath.Join(dir, "bin"), "my 'tool'")
 	steps := tftest.Child("out=found")[1:]
+	if shown := process.ShownProgram("./bin/"+name, dir); shown != "./bin/"+name {
+		t.Errorf("a program that exists is shown as %q", shown)
+	}
 
 	for _, command := range []process.Command{
 		{Args: append([]string{"./bin/" + name}, steps...), Dir: dir},
@@ -90,7 +93,12 @@ func TestWhatCannotStartIsExplained(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	wantRefusal(t, process.Command{Args: []string{"no-such-program"}}, `"no-such-program" was not found on PATH`, os.Getenv("PATH"))
-	wantRefusal(t, process.Command{Args: []string{"git status"}}, "No shell splits a command")
+	for _, unsplit := range []string{"login -p hunter2", "login -p a/hunter2", "./login\thunter2"} {
+		message := wantRefusal(t, process.Command{Args: []string{unsplit}}, "No shell splits a command")
+		if shown := message + process.ShownProgram(unsplit, ""); strings.Contains(shown, "hunter2") {
+			t.Errorf("an argument is shown: %s", shown)
+		}
+	}
 	wantRefusal(t, process.Command{Args: []string{"./gone"}, Dir: dir}, filepath.Join(dir, "gone")+" does not exist")
 	wantRefusal(t, process.Command{Args: []string{dir}}, "is a directory")
 	wantRefusal(t, process.Command{Args: tftest.Child(), Dir: filepath.Join(dir, "gone")}, "working directory", "does not exist")
