@@ -11,6 +11,8 @@ import (
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/store"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/pipeline/workdir"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/terraform/config/eval"
 )
 
 func TestPlanIsBoundToWhereItWasMade(t *testing.T) {
@@ -155,6 +157,10 @@ func TestOldOpenTofuGetsVariablesFromTheEnvironment(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t)
 	r.Module = workdir.Module{EvaluatesEarly: true}
+	r.write("main.tf", `variable "key" {}`)
+	r.Source = func() (*config.Tree, error) {
+		return eval.Load(new(config.Loader), config.Root{Dir: r.Workdir.Dir, Product: config.OpenTofu})
+	}
 	record := r.planned()
 	r.write("apply.sh", `echo "$TF_VAR_key $*" > given; summary`)
 	for version, want := range map[string]string{"OpenTofu v1.9.1": "k apply -json -input=false -no-color /", "OpenTofu v1.11.0": " apply -json -input=false -no-color -var=key=k /"} {
