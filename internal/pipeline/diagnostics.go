@@ -25,6 +25,8 @@ import (
 // headingInLog stands for a heading that cannot be published.
 const headingInLog = "The provider's message may hold a secret, so it is only in the log"
 
+const longestHeading = 200
+
 // diagnosticFilter says what of a root's errors and warnings may be published. A detail never may: it can quote any
 // value, and only a CI system's log masks those.
 type diagnosticFilter struct {
@@ -63,7 +65,6 @@ func (j *job) diagnosticFilter(ctx context.Context, p *plan.Plan) diagnosticFilt
 // heading returns one line for the summary of an error or a warning, which is fit to publish.
 // A provider can put any value in a summary, so that is given only if the search knows all of the provider's secrets.
 func (f diagnosticFilter) heading(d cli.Diagnostic) string {
-	const longest = 200
 	fixed := fixedHeading.FindString(d.Summary)
 	if fixed == d.Summary {
 		return fixed
@@ -84,20 +85,35 @@ func (f diagnosticFilter) heading(d cli.Diagnostic) string {
 		return cmp.Or(fixed, headingInLog)
 	}
 	heading, _, _ = strings.Cut(heading, "\n")
-	return logtext.Shorten(heading, longest)
+	return logtext.Shorten(heading, longestHeading)
 }
 
-// withGateMessage adds the first line of a gate's error_message to its summary, if no secret can be in it.
-// The detail of a probe without a message starts with what the probe has answered.
-func (f diagnosticFilter) withGateMessage(d cli.Diagnostic) cli.Diagnostic {
+// errorHeading is [diagnosticFilter.heading], with the message of a gate that failed.
+func (f diagnosticFilter) errorHeading(d cli.Diagnostic) string {
 	if f.tree == nil || f.tree.Resource(d.Address) == nil {
-		return d
+		return f.heading(d)
 	}
 	block := f.tree.Resource(d.Address)
 	failure := gate.FailureSummary(block.Type)
 	if failure == "" || !strings.HasPrefix(d.Summary, failure) {
-		return d
+		return f.heading(d)
 	}
+	// A probe is named after a part of one of these, and the search cannot find a part of a secret.
+	for _, argument := range []string{"command", "url"} {
+		if !f.tree.SecretsInArgument(d.Address, argument).IsEmpty() {
+			d.Summary = failure
+		}
+	}
+	heading := f.heading(d)
+	if message := f.gateMessage(block, d); !strings.Contains(heading, message) {
+		heading = logtext.Shorten(heading+": "+message, longestHeading)
+	}
+	return heading
+}
+
+// gateMessage returns the first line of a gate's error_message, if no secret can be in it.
+// The detail of a probe without a message starts with what the probe has answered.
+func (f diagnosticFilter) gateMessage(block *config.Resource, d cli.Diagnostic) string {
 	message := ""
 	if written := block.Expression("error_message"); block.Type == gate.Assert && f.isFreeOfSecrets(d.Address) {
 		message = d.Detail
@@ -108,10 +124,11 @@ func (f diagnosticFilter) withGateMessage(d cli.Diagnostic) cli.Diagnostic {
 	}
 	line, _, _ := strings.Cut(message, "\n")
 	// One of the block's checks may have a message of its own.
-	if line = strings.TrimRight(line, ". \r"); line != "" && strings.HasPrefix(d.Detail, line) && !strings.Contains(d.Summary, line) {
-		d.Summary += ": " + line
+	if !strings.HasPrefix(d.Detail, strings.TrimRight(line, ". \r")) {
+		return ""
 	}
-	return d
+	f.known.Publish(&line)
+	return strings.TrimRight(line, ". \r")
 }
 
 // fixedHeading matches the start of a summary that quotes no value, whoever wrote it. It lists those of gates, and
@@ -144,7 +161,7 @@ func isTerraformsOwn(d cli.Diagnostic) bool {
 // knowsSecretsOf reports whether the search knows each secret that a provider was given for a resource. Any other
 // address, or none, may be about any provider block.
 func (f diagnosticFilter) knowsSecretsOf(address string) bool {
-	if f.tree == nil {
+	if f.tree == nil || f.getsTransformedSecret(address) {
 		return false
 	}
 	if provider := f.tree.SecretsInProviders(address); provider.Inline || !f.knows(provider) {
@@ -161,6 +178,20 @@ func (f diagnosticFilter) knowsSecretsOf(address string) bool {
 	}
 	block := f.tree.SecretsInBlock(address)
 	return f.knows(block) && (isPlanned || !block.Inline)
+}
+
+// getsTransformedSecret reports whether a provider is given a secret in a form that no search can find, as after upper.
+func (f diagnosticFilter) getsTransformedSecret(address string) bool {
+	isSensitive := func(read config.Reading) bool {
+		return slices.ContainsFunc(f.planned[read.Address], func(r *plan.Resource) bool {
+			mask := r.SensitiveMask()
+			return mask != nil && (read.Name == "" || mask.Part(read.Name) != nil)
+		})
+	}
+	mayBeHidden := func(config.Reading) bool { return !f.isFreeOfSecrets(address) }
+	return slices.ContainsFunc(f.tree.TransformedFor(address), func(sources config.SecretSources) bool {
+		return sources.HasSecret(isSensitive, mayBeHidden)
+	})
 }
 
 // knows reports whether the plan has all that is read from other blocks. It has nothing of an ephemeral resource.
@@ -181,7 +212,7 @@ func (f diagnosticFilter) list(errs cli.Diagnostics) string {
 	const most = 5
 	var list strings.Builder
 	for _, e := range errs[:min(len(errs), most)] {
-		list.WriteString("\nError: " + f.heading(f.withGateMessage(e)))
+		list.WriteString("\nError: " + f.errorHeading(e))
 		if where := strings.Trim(e.Address+", "+e.Location(), ", "); where != "" {
 			f.known.PublishWords(&where)
 			fmt.Fprintf(&list, " (%s)", where)

@@ -33,6 +33,12 @@ func (s SecretSources) IsEmpty() bool {
 	return !s.Variable && !s.Inline && !s.Unread && len(s.Attributes)+len(s.StateOutputs) == 0
 }
 
+// HasSecret reports whether one of the sources is known to be a secret. The two functions judge what is read.
+func (s SecretSources) HasSecret(isSecretAttribute, isSecretOutput func(Reading) bool) bool {
+	return s.Variable || s.Inline ||
+		slices.ContainsFunc(s.Attributes, isSecretAttribute) || slices.ContainsFunc(s.StateOutputs, isSecretOutput)
+}
+
 // SecretsInOutput returns what may reach an output of the root that is not sensitive. Terraform rejects such an output
 // if it has a sensitive mark, so a marked secret counts only where it passes through something that can drop the mark.
 func (t *Tree) SecretsInOutput(name string) SecretSources {
@@ -53,23 +59,41 @@ func (t *Tree) SecretsInBlock(address string) SecretSources {
 	return search.run()
 }
 
+// SecretsInArgument returns what may reach one argument of a resource, a data source or an action.
+func (t *Tree) SecretsInArgument(address, name string) SecretSources {
+	node, _ := t.Find(address)
+	resource := t.Resource(address)
+	if resource == nil {
+		return SecretSources{Unread: true}
+	}
+	search := newSecretSearch()
+	search.arguments(node, resource.Block, func(other string) bool { return other == name })
+	return search.run()
+}
+
 // SecretsInProviders returns what may reach the provider blocks that a resource may use. For an address that is not a
 // resource's, it takes all provider blocks.
 func (t *Tree) SecretsInProviders(address string) SecretSources {
-	names := t.providerNames(address)
 	search := newSecretSearch()
+	search.found.Unread = !t.eachProviderBlock(address, search.configuration)
+	return search.run()
+}
+
+// eachProviderBlock visits the blocks that [Tree.SecretsInProviders] takes, and reports whether it could read them all.
+func (t *Tree) eachProviderBlock(address string, visit func(*Tree, Block)) (isComplete bool) {
+	names, isComplete := t.providerNames(address), true
 	for node := range t.All() {
 		if node.Module == nil {
-			search.found.Unread = search.found.Unread || names == nil
+			isComplete = isComplete && names != nil
 			continue
 		}
 		for key, provider := range node.Module.Providers {
 			if name, _, _ := strings.Cut(key, "."); names == nil || names[name] {
-				search.configuration(node, *provider)
+				visit(node, *provider)
 			}
 		}
 	}
-	return search.run()
+	return isComplete
 }
 
 // providerNames returns the local names of a resource's provider, in its module and in those above.

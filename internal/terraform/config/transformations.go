@@ -48,6 +48,7 @@ func onlyCopies(call *hclsyntax.FunctionCallExpr) bool {
 // Transformations returns those of every module that could be read.
 func (t *Tree) Transformations() (found []Transformation) {
 	add := func(block string, path []string, scope secretScope, exprs []hclsyntax.Expression) {
+		scope.keepsMarks = true
 		if transformation := searchTransformed(scope, exprs); !transformation.Sources.IsEmpty() {
 			transformation.Block, transformation.Path = block, path
 			found = append(found, transformation)
@@ -73,6 +74,23 @@ func (t *Tree) Transformations() (found []Transformation) {
 				}
 			})
 		}
+	}
+	return found
+}
+
+// TransformedFor returns what a provider may be given in another form, with or without a sensitive mark, through a
+// resource or through the blocks that [Tree.SecretsInProviders] takes.
+func (t *Tree) TransformedFor(address string) (found []SecretSources) {
+	add := func(node *Tree, block Block) {
+		scope := secretScope{node: node, forEach: block.Expression("for_each")}
+		eachArgumentAt(block.Arguments(), nil, nil, func(_ []string, exprs []hclsyntax.Expression) {
+			found = append(found, searchTransformed(scope, exprs).Sources)
+		})
+	}
+	t.eachProviderBlock(address, add)
+	if resource := t.Resource(address); resource != nil {
+		node, _ := t.Find(address)
+		add(node, resource.Block)
 	}
 	return found
 }
@@ -117,7 +135,6 @@ func isOfDynamicBlock(loops []*hclsyntax.Block) func(hcl.Traversal) bool {
 // searchTransformed first finds the calls that transform, on the way to the expressions, and then what goes into them.
 // The first search stops at other resources, since what those were given is in the plan.
 func searchTransformed(scope secretScope, exprs []hclsyntax.Expression) Transformation {
-	scope.keepsMarks = true
 	way, inputs := newSecretSearch(), newSecretSearch()
 	for _, expr := range exprs {
 		way.add(scope, expr)

@@ -69,9 +69,7 @@ func (c *collection) holdsSecret(sources config.SecretSources, instances map[str
 			return change.Sensitive != nil && (read.Name == "" || change.Sensitive.Part(read.Name) != nil)
 		})
 	}
-	isHidden := func(read config.Reading) bool { return c.hiddenOutputs[read] }
-	return sources.Variable || sources.Inline ||
-		slices.ContainsFunc(sources.Attributes, isSensitive) || slices.ContainsFunc(sources.StateOutputs, isHidden)
+	return sources.HasSecret(isSensitive, func(read config.Reading) bool { return c.hiddenOutputs[read] })
 }
 
 // addUnwritten adds each line of a text that is neither written in the files nor an identifier.
