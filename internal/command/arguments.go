@@ -20,7 +20,7 @@ var oneDashFlag = regexp.MustCompile(`^-[a-z][a-z-]+$`)
 
 // checkDashes rejects a flag with one dash, as Terraform's users are used to writing it. Ours take two, because
 // PowerShell passes -out=a.b as -out=a and .b. After "--" the flags are Terraform's, and only a split one is rejected.
-func checkDashes(args []string) error {
+func checkDashes(root *cobra.Command, args []string) error {
 	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
 		return nil
 	}
@@ -41,9 +41,13 @@ func checkDashes(args []string) error {
 			return fmt.Errorf("PowerShell has split the value of %s at its first dot\n"+
 				"Write it with two dashes: %s", name, fixed)
 		}
-		if ours {
-			return fmt.Errorf("flags take two dashes: write %s\nFlags for Terraform go after --", fixed)
+		if !ours {
+			continue
 		}
+		if cmd, _, _ := root.Find(args[:i]); cmd.Flag(name[1:]) == nil && name != "-help" && name != "-version" {
+			return fmt.Errorf("unknown flag: %s\nFlags for Terraform go after --", name)
+		}
+		return fmt.Errorf("flags take two dashes: write %s", fixed)
 	}
 	return nil
 }

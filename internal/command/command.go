@@ -47,7 +47,7 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	err := checkDashes(args)
+	err := checkDashes(root, args)
 	if err == nil {
 		err = root.Execute()
 	}

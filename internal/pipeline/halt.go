@@ -36,6 +36,9 @@ func haltFor(err error) *halt {
 	if errors.Is(err, context.Canceled) {
 		return &halt{result.Skipped, "The run was interrupted first."}
 	}
+	if strings.HasSuffix(err.Error(), "?") {
+		return &halt{result.Failed, err.Error()}
+	}
 	return &halt{result.Failed, strings.TrimSuffix(err.Error(), ".") + "."}
 }
 

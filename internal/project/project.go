@@ -176,7 +176,7 @@ func (p *Project) checkTrusted(path string) error {
 // Untrusted returns the error for a file outside git that would govern this run, but may be someone else's.
 func (p *Project) Untrusted(path string) error {
 	return fmt.Errorf("%s would govern this run, but it is in no git work tree, so it may be someone else's\n"+
-		"Run tfassert in that file's folder, or accept it with --rules %[1]s, or go without it with --isolated",
+		"Run tfassert in that file's folder, or accept it with --rules %[1]s, or skip all of its rules with --isolated",
 		p.Show(path))
 }
 

@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
@@ -46,8 +49,9 @@ func (p *Project) hasRead(path string) bool {
 	return slices.ContainsFunc(files, func(file *File) bool { return file.identities[identity] != "" })
 }
 
-// UnreadInSubfolders returns the rules files one level below each folder of --rules, of include and of a pack.
-func (p *Project) UnreadInSubfolders(files []*File) (unread []string) {
+// UnreadInFolders returns the files with rules that were not read in the folders of --rules, of include and of packs:
+// those that lie one level below, and those whose names do not end in .hcl.
+func (p *Project) UnreadInFolders(files []*File) (inSubfolders, misnamed []string) {
 	folders, isRead := slices.Clone(p.namedFolders), map[string]bool{}
 	for _, file := range files {
 		folders = append(folders, file.folders...)
@@ -63,9 +67,25 @@ func (p *Project) UnreadInSubfolders(files []*File) (unread []string) {
 		for _, name := range found {
 			path, _ := canonical(filepath.Join(folder, name))
 			if base := filepath.Base(name); policy.IsRulesFile(base) && base != FileName && !isRead[path] && !isRead[filepath.Dir(path)] {
-				unread = append(unread, p.Show(path))
+				inSubfolders = append(inSubfolders, p.Show(path))
+			}
+		}
+		found, _ = fs.Glob(os.DirFS(folder), "[^.]*")
+		for _, name := range found {
+			path, _ := canonical(filepath.Join(folder, name))
+			if !isRead[path] && !policy.IsRulesFile(name) && !policy.IsTestFile(name) && holdsRules(path) {
+				misnamed = append(misnamed, p.Show(path))
 			}
 		}
 	}
-	return unread
+	return inSubfolders, misnamed
+}
+
+// holdsRules reports whether a file is HCL with a rule or a pack at its top.
+func holdsRules(path string) bool {
+	source, _ := hclfile.Read(path, path)
+	file, problems := hclfile.Parse(source, path)
+	return !problems.HasErrors() && slices.ContainsFunc(file.Body.(*hclsyntax.Body).Blocks, func(block *hclsyntax.Block) bool {
+		return slices.Contains([]string{policy.Forbid, policy.Require, policy.Assert, "pack"}, block.Type)
+	})
 }

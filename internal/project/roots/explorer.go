@@ -137,12 +137,22 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 	slices.Sort(scope.RulesFiles)
 	scope.RulesFiles = slices.Compact(scope.RulesFiles)
 
-	var dirs []string
+	var dirs, ungoverned []string
 	for _, root := range roots {
 		dirs = append(dirs, root.Dir)
+		if !slices.ContainsFunc(root.files, func(file *project.File) bool { return file.Paths != nil }) {
+			ungoverned = append(ungoverned, cmp.Or(root.Name, "one without a name"))
+		}
 	}
-	if unread := e.project.UnreadInSubfolders(e.catalog.filesOf(roots)); unread != nil {
-		scope.Notes = append(scope.Notes, "Subfolders of rules are not read, so these were not: "+firstFew(unread)+".")
+	if ungoverned != nil && scope.RulesFiles != nil {
+		scope.Notes = append(scope.Notes, "No rules file governs these roots: "+firstFew(ungoverned)+".")
+	}
+	inSubfolders, misnamed := e.project.UnreadInFolders(e.catalog.filesOf(roots))
+	if inSubfolders != nil {
+		scope.Notes = append(scope.Notes, "Subfolders of rules are not read, so these were not: "+firstFew(inSubfolders)+".")
+	}
+	if misnamed != nil {
+		scope.Notes = append(scope.Notes, "Only .hcl files are read, so the rules in these were not: "+firstFew(misnamed)+".")
 	}
 	for _, path := range e.project.MisnamedFiles(dirs) {
 		scope.Notes = append(scope.Notes, path+" was not read: a rules file must be named "+project.FileName+".")

@@ -99,11 +99,24 @@ func TestAFileThatIsNotReadIsNamed(t *testing.T) {
 		r := newFolder(t, files{lookalike: `forbid "top" {}`, "a/main.tf": module})
 		wantNote(t, r.wantRoots(arguments("a"), policy, "a:"), lookalike+" was not read")
 	}
+	for _, misnamed := range []string{"policy/db.hcl.txt", "policy/db.tf", "policy/db"} {
+		r := newFolder(t, files{
+			"tfassert.hcl": `include = ["policy"]`, "policy/a.hcl": `forbid "a" {}`, misnamed: `forbid "db" {}`,
+			"policy/README.md": "Write:\n\nforbid \"a\" {}", "policy/notes.tf": `locals {}`, "a/main.tf": module,
+		})
+		wantNote(t, r.wantRoots(arguments("a"), policy, "a: a"), "were not: "+misnamed+".")
+	}
 	// A disk that ignores case finds the file under the right name.
 	selection := newFolder(t, files{"Tfassert.hcl": `forbid "top" {}`, "main.tf": module}).selection(roots.Request{})
 	if selection.Roots[0].Policy.Rules == nil {
 		wantNote(t, selection, "Tfassert.hcl was not read")
 	}
+}
+
+func TestARootThatTheRulesOfOthersMissIsNamed(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, files{"a/tfassert.hcl": `forbid "a" {}`, "a/main.tf": module, "b/main.tf": module})
+	wantNote(t, r.selection(arguments("a", "b")), "No rules file governs these roots: b.")
 }
 
 func TestPatternsThatWouldMissTheirRoot(t *testing.T) {
