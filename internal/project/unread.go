@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/suggest"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/policy"
 )
 
@@ -31,7 +33,7 @@ func (p *Project) MisnamedFiles(dirs []string) []string {
 			entries, _ := os.ReadDir(dir)
 			for _, entry := range entries {
 				path := filepath.Join(dir, entry.Name())
-				if misspeltFileName.MatchString(entry.Name()) && !entry.IsDir() && !p.hasRead(path) {
+				if !entry.IsDir() && seemsMisnamed(path) && !p.hasRead(path) {
 					found = append(found, p.Show(path))
 				}
 			}
@@ -41,6 +43,13 @@ func (p *Project) MisnamedFiles(dirs []string) []string {
 	}
 	slices.Sort(found)
 	return found
+}
+
+// seemsMisnamed asks what a file holds only if its name is less clearly a mistake.
+func seemsMisnamed(path string) bool {
+	name := filepath.Base(path)
+	isClose := strings.HasPrefix(name, "tfassert") || suggest.Closest(name, slices.Values([]string{FileName})) != ""
+	return misspeltFileName.MatchString(name) || isClose && name != FileName && holdsRules(path)
 }
 
 func (p *Project) hasRead(path string) bool {

@@ -147,6 +147,9 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 	if ungoverned != nil && scope.RulesFiles != nil {
 		scope.Notes = append(scope.Notes, "No rules file governs these roots: "+firstFew(ungoverned)+".")
 	}
+	if idle := e.filesWithoutRoots(scope.RulesFiles); idle != nil {
+		scope.Notes = append(scope.Notes, "No root is in or below the folder of "+firstFew(idle)+", so the rules there govern nothing.")
+	}
 	inSubfolders, misnamed := e.project.UnreadInFolders(e.catalog.filesOf(roots))
 	if inSubfolders != nil {
 		scope.Notes = append(scope.Notes, "Subfolders of rules are not read, so these were not: "+firstFew(inSubfolders)+".")
@@ -158,6 +161,34 @@ func (e *explorer) scopeOf(roots []*Root) (scope result.Scope) {
 		scope.Notes = append(scope.Notes, path+" was not read: a rules file must be named "+project.FileName+".")
 	}
 	return scope
+}
+
+// filesWithoutRoots returns the rules files that the search for roots has met, and that can govern none, such as one in
+// a child module. The run may still have read one through an include.
+func (e *explorer) filesWithoutRoots(read []string) (idle []string) {
+	if e.discovery.start == "" {
+		return nil
+	}
+	hasRoot := map[string]bool{}
+	addFolders := func(dir string) {
+		for ; !hasRoot[dir]; dir = filepath.Dir(dir) {
+			hasRoot[dir] = true
+		}
+	}
+	for _, root := range e.catalog.all {
+		addFolders(root.Dir)
+		if root.IsDeclared() {
+			addFolders(root.declaration.File.Dir)
+		}
+	}
+	for file := range e.catalog.byFile {
+		isSearched := project.Contains(e.discovery.start, file.Dir)
+		if isSearched && file.Rules != nil && file.Paths != nil && !hasRoot[file.Dir] && !slices.Contains(read, file.Paths[0]) {
+			idle = append(idle, file.Paths[0])
+		}
+	}
+	slices.Sort(idle)
+	return idle
 }
 
 // waiversForOtherRoots returns the waivers that may have a use in a root outside the run, so that none of them is

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/base/hclfile"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project"
 	"github.com/terraformproviderassert/terraform-provider-assert/internal/project/roots"
 )
@@ -95,7 +96,7 @@ func TestASubmoduleIsPartOfTheProject(t *testing.T) {
 
 func TestAFileThatIsNotReadIsNamed(t *testing.T) {
 	t.Parallel()
-	for _, lookalike := range []string{"tfassert.hcl.txt", "a/.tfassert.hcl", "a/tf-assert.hcl"} {
+	for _, lookalike := range []string{"tfassert.hcl.txt", "a/.tfassert.hcl", "a/tf-assert.hcl", "tfasert.hcl", "a/tfassert"} {
 		r := newFolder(t, files{lookalike: `forbid "top" {}`, "a/main.tf": module})
 		wantNote(t, r.wantRoots(arguments("a"), policy, "a:"), lookalike+" was not read")
 	}
@@ -117,6 +118,18 @@ func TestARootThatTheRulesOfOthersMissIsNamed(t *testing.T) {
 	t.Parallel()
 	r := newRepository(t, files{"a/tfassert.hcl": `forbid "a" {}`, "a/main.tf": module, "b/main.tf": module})
 	wantNote(t, r.selection(arguments("a", "b")), "No rules file governs these roots: b.")
+}
+
+func TestARulesFileThatGovernsNoRootIsNamed(t *testing.T) {
+	t.Parallel()
+	for _, idle := range []string{"policy/tfassert.hcl", "a/child/tfassert.hcl"} {
+		r := newRepository(t, files{
+			"tfassert.hcl": `root "a" { dir = "a" }`, idle: `forbid "idle" {}`,
+			"a/main.tf": `module "child" { source = "./child" }`, "a/child/main.tf": module,
+			"team/tfassert.hcl": `forbid "team" {};root "b" { dir = "../b" }`, "b/main.tf": module,
+		})
+		wantNote(t, r.selection(roots.Request{All: true, Filter: roots.Filter{Only: []hclfile.Pattern{"a"}}}), "folder of "+idle+",")
+	}
 }
 
 func TestPatternsThatWouldMissTheirRoot(t *testing.T) {
