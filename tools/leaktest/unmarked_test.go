@@ -182,6 +182,56 @@ check "message" {
 	}
 }
 
+func TestAccNoWordOfASecretIsPublished(t *testing.T) {
+	t.Parallel()
+	for name, block := range map[string]string{
+		"marked keys": `resource "assert" "a" {
+  severity = "warning"
+  checks   = merge({ readablekey = { condition = false } }, { for p in split(" ", var.phrase) : p => { condition = false } })
+}`,
+		"unmarked keys": `resource "assert" "a" {
+  severity = "warning"
+  checks   = merge({ readablekey = { condition = false } }, { for p in split(" ", nonsensitive(var.phrase)) : p => { condition = false } })
+}`,
+		"keys of any map": `resource "terraform_data" "a" {
+  input = merge({ readablekey = 1 }, { for p in split(" ", nonsensitive(var.phrase)) : upper(p) => 1 })
+}`,
+		"a command's output": `check "a" {
+  data "check_command" "a" {
+    provider              = assert
+    command               = ` + tftest.ChildHCL("out=no zqhorse\nno ZQBATTERY\nreadablekey") + `
+    sensitive_environment = { PHRASE = var.phrase }
+  }
+  assert {
+    condition     = !data.check_command.a.passed
+    error_message = "Got ${data.check_command.a.stdout}"
+  }
+}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSearch(t)
+			s.Write("tfassert.hcl", `waive "secret_in_gate" { reason = "The plan is to be shown." }`)
+			s.Write("main.tf", flag+`
+terraform {
+  required_providers {
+    assert = { source = "terraformproviderassert/assert" }
+  }
+}
+variable "phrase" {
+  sensitive = true
+  default   = "zqhorse zqbattery"
+}
+`+block)
+			s.plan("the plan", 0, "plan")
+			s.wantPublished("readablekey")
+			if word := regexp.MustCompile(`(?i).*zq(horse|battery).*`).FindString(s.published.String()); word != "" {
+				t.Errorf("a word was published: %.300s", word)
+			}
+		})
+	}
+}
+
 func TestAccNoTransformedSecretIsPublishedAsItGoesAway(t *testing.T) {
 	t.Parallel()
 	s := newSearch(t)

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderassert/terraform-provider-assert/internal/check/gate"
 )
 
 // Transformation is an argument, a root output or the message of a check block that may hold a secret in another form, such as compressed, in
@@ -48,21 +50,21 @@ func onlyCopies(call *hclsyntax.FunctionCallExpr) bool {
 // Transformations returns those of every module that could be read.
 func (t *Tree) Transformations() (found []Transformation) {
 	add := func(block string, path []string, scope secretScope, exprs []hclsyntax.Expression) {
-		scope.keepsMarks = true
 		if transformation := searchTransformed(scope, exprs); !transformation.Sources.IsEmpty() {
 			transformation.Block, transformation.Path = block, path
 			found = append(found, transformation)
 		}
 	}
 	for name, output := range t.Module.Outputs {
-		add("", []string{name}, secretScope{node: t}, []hclsyntax.Expression{output.Expression("value")})
+		add("", []string{name}, secretScope{node: t, keepsMarks: true}, []hclsyntax.Expression{output.Expression("value")})
 	}
 	for node := range t.All() {
 		if node.Module == nil {
 			continue
 		}
 		for address, resource := range node.Module.Resources {
-			scope := secretScope{node: node, forEach: resource.Expression("for_each")}
+			// A gate repeats the keys of its arguments without their marks, in failed and in results.
+			scope := secretScope{node: node, forEach: resource.Expression("for_each"), keepsMarks: !gate.IsType(resource.Type)}
 			eachArgumentAt(resource.Arguments(), nil, nil, func(path []string, exprs []hclsyntax.Expression) {
 				add(node.prefix()+address, path, scope, exprs)
 			})
@@ -70,7 +72,8 @@ func (t *Tree) Transformations() (found []Transformation) {
 		for _, block := range node.Module.Others {
 			eachArgumentAt(block.Body, nil, nil, func(path []string, exprs []hclsyntax.Expression) {
 				if slices.Equal(path, []string{"assert", "error_message"}) {
-					add(node.prefix()+block.Type+"."+strings.Join(block.Labels, "."), path, secretScope{node: node}, exprs)
+					scope := secretScope{node: node, keepsMarks: true}
+					add(node.prefix()+block.Type+"."+strings.Join(block.Labels, "."), path, scope, exprs)
 				}
 			})
 		}

@@ -27,7 +27,7 @@ func deferredGates(p *plan.Plan, gates []*gateInstance) (findings []result.Findi
 			return !check.isFalse || check.severity == gate.None
 		})
 		if len(failing) > 0 {
-			reason := "It will fail then: a condition is already false" + g.checkNames(failing) + "."
+			reason := "It will fail then: a condition is already false" + g.checkNames(p, failing) + "."
 			add(result.Fail, worstSeverity(failing), reason, g.message(p, failing[0]))
 		}
 		if severity := g.severity(); severity != worstSeverity(failing) {

@@ -31,7 +31,7 @@ func failedGates(in Input, gates []*gateInstance) (findings []result.Finding) {
 	}
 	for _, g := range gates {
 		if lowered := g.failedChecks(gate.Error); len(lowered) > 0 {
-			failed(g.address, g.checkNames(lowered))
+			failed(g.address, g.checkNames(in.Plan, lowered))
 		}
 	}
 	for _, address := range in.LoweredGates {

@@ -165,11 +165,11 @@ func (g *gateInstance) checks() (checks []gateCheck) {
 }
 
 // checkNames returns " (a and b)" for named checks, unless the names are sensitive.
-func (g *gateInstance) checkNames(checks []gateCheck) string {
+func (g *gateInstance) checkNames(p *plan.Plan, checks []gateCheck) string {
 	var names []string
 	for _, check := range checks {
 		if check.name != "" && !expr.Field(g.marked, "checks").IsMarked() {
-			names = append(names, check.name)
+			names = append(names, wording.Quote(p, check.name))
 		}
 	}
 	if names == nil {

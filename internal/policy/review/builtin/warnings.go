@@ -34,7 +34,7 @@ func gateWarnings(in Input, gates []*gateInstance) (findings []result.Finding) {
 		case in.Observed && in.IsTargeted && !unreported[g.address]:
 			// Outside the target, the plan has only the verdict of an earlier run.
 		case len(failed) > 0:
-			message := wording.Sentences(g.address+" failed"+g.checkNames(failed)+".", g.message(in.Plan, failed[0]))
+			message := wording.Sentences(g.address+" failed"+g.checkNames(in.Plan, failed)+".", g.message(in.Plan, failed[0]))
 			findings = append(findings, warning(policy.GateWarning, g.address, message))
 		case unreported[g.address]:
 			message := wording.Sentences(g.address+" failed.", g.message(in.Plan, gateCheck{}), seeTheLog)

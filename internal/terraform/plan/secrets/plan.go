@@ -72,6 +72,7 @@ func (p Plan) collect(c *collection) {
 	}
 
 	p.addTransformed(c, resources)
+	c.addPrintedParts(resources)
 
 	// What replaces an outdated output is public, so the search for rotations must not know of those.
 	rotated := newRotations(c)

@@ -37,7 +37,12 @@ func (p Plan) addTransformed(c *collection, resources []Resource) {
 		block := addrs.WithoutKeys(r.Address)
 		instances[block] = append(instances[block], r.Change)
 	}
-	known := c.finder()
+	known, hasPart := c.finder(), c.partFinder()
+	addKey := func(key string) {
+		if !written[key] && hasPart(key) {
+			c.addTraced(key)
+		}
+	}
 	for _, t := range transformations {
 		if !c.holdsSecret(t.Sources, instances) {
 			continue
@@ -54,6 +59,7 @@ func (p Plan) addTransformed(c *collection, resources []Resource) {
 		}
 		for _, change := range changes {
 			for _, value := range slices.Concat(valuesAt(change.Before, path), valuesAt(change.After, path)) {
+				eachKey(value, addKey)
 				for text := range textsIn(value, rawjson.Everything) {
 					c.addUnwritten(text, written, isCopy)
 				}
