@@ -184,8 +184,7 @@ func (f diagnosticFilter) knowsSecretsOf(address string) bool {
 func (f diagnosticFilter) getsTransformedSecret(address string) bool {
 	isSensitive := func(read config.Reading) bool {
 		return slices.ContainsFunc(f.planned[read.Address], func(r *plan.Resource) bool {
-			mask := r.SensitiveMask()
-			return mask != nil && (read.Name == "" || mask.Part(read.Name) != nil)
+			return secrets.IsMarked(read, r.SensitiveMask())
 		})
 	}
 	mayBeHidden := func(config.Reading) bool { return !f.isFreeOfSecrets(address) }

@@ -12,14 +12,14 @@ const (
 
 // spellUnfolded adds the spellings of a line that can be folded, as [unfoldedViews] reads them.
 func spellUnfolded(line string, add func(string)) {
-	if line = strings.TrimSpace(line); len(line) < minWord || !strings.ContainsAny(line, whiteSpace) {
+	if line = strings.TrimSpace(line); len(line) < MinWord || !strings.ContainsAny(line, whiteSpace) {
 		return
 	}
 	spellEscaped(line, func(spelling string) {
 		if !strings.ContainsAny(spelling, gapStarters) {
 			return
 		}
-		if unfolded := strings.TrimSpace(newView(spelling, gapStarters, gapReader("")).text); len(unfolded) >= minWord {
+		if unfolded := strings.TrimSpace(newView(spelling, gapStarters, gapReader("")).text); len(unfolded) >= MinWord {
 			add(unfolded)
 		}
 	})

@@ -16,8 +16,8 @@ import (
 const (
 	// MinAnywhere is the length in bytes from which [ForReport] finds a secret inside other words.
 	MinAnywhere = 8
-	// minWord is the length from which it finds a secret as a whole word. A shorter one is found only between quotes.
-	minWord = 4
+	// MinWord is the length from which it finds a secret as a whole word. A shorter one is found only between quotes.
+	MinWord = 4
 )
 
 // Secrets finds a set of secrets. It is safe for concurrent use, and nil finds nothing.
@@ -68,7 +68,7 @@ func ForReport(values iter.Seq[string], isPublic func(text string, start, end in
 	addOutlined := func(piece string) { outlined = append(outlined, piece) }
 	addUnfolded := func(spelling string) { unfolded = append(unfolded, spelling) }
 	add := func(spelling string) {
-		if len(spelling) < minWord {
+		if len(spelling) < MinWord {
 			spelling = `"` + spelling + `"`
 		}
 		spellings = append(spellings, spelling)

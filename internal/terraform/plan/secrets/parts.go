@@ -15,13 +15,11 @@ import (
 // A secret that is cut at its spaces or slashes leaves words that the search does not know. They are too like other
 // words to be hidden everywhere, so they are looked for only in a command's output and in keys that a secret may reach.
 
-// shortestPart is the length of the shortest word that counts as a part of a secret.
-const shortestPart = 4
-
+// wordsOf leaves out the words that are too short for the search to find.
 func wordsOf(text string) []string {
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	words := strings.FieldsFunc(strings.ToLower(text), isBreak)
-	return slices.DeleteFunc(words, func(word string) bool { return len(word) < shortestPart })
+	return slices.DeleteFunc(words, func(word string) bool { return len(word) < redact.MinWord })
 }
 
 // partFinder returns a function that reports whether a text has a word of a secret, in any case.

@@ -71,11 +71,14 @@ func (p Plan) addTransformed(c *collection, resources []Resource) {
 // holdsSecret reports whether the plan bears out that one of the sources is a secret.
 func (c *collection) holdsSecret(sources config.SecretSources, instances map[string][]Change) bool {
 	isSensitive := func(read config.Reading) bool {
-		return slices.ContainsFunc(instances[read.Address], func(change Change) bool {
-			return change.Sensitive != nil && (read.Name == "" || change.Sensitive.Part(read.Name) != nil)
-		})
+		return slices.ContainsFunc(instances[read.Address], func(change Change) bool { return IsMarked(read, change.Sensitive) })
 	}
 	return sources.HasSecret(isSensitive, func(read config.Reading) bool { return c.hiddenOutputs[read] })
+}
+
+// IsMarked reports whether anything of what is read from a resource is sensitive, by the resource's mask.
+func IsMarked(read config.Reading, sensitive *rawjson.Mask) bool {
+	return sensitive != nil && (read.Name == "" || sensitive.Part(read.Name) != nil)
 }
 
 // addUnwritten adds each line of a text that is neither written in the files nor an identifier.
